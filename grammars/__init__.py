@@ -1,0 +1,1 @@
+"""The grammars: the one definition of each language that vrtools reads."""

@@ -1,0 +1,1 @@
+"""The object library that the example worlds use."""

@@ -1,0 +1,1 @@
+"""Files and their resolver, grammars, errors and limits."""

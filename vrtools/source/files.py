@@ -1,0 +1,160 @@
+"""Input files, and the resolver through which every reader opens them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from vrtools.source import limits
+from vrtools.source.errors import FormatError, LimitError, VrtoolsError, counted
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a text file. Lines count from 1; `start` and `end` are offsets from that line's start."""
+
+    path: Path
+    line: int
+    start: int = 0
+    end: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+class Source:
+    """One input file: its bytes, its text, and the means to say what is wrong with it."""
+
+    def __init__(self, path: Path, data: bytes, resolver: Resolver) -> None:
+        self.path = path
+        self.data = data
+        self.resolver = resolver
+
+    @cached_property
+    def text(self) -> str:
+        """The text as DOS saw it: up to the first Ctrl-Z, with every kind of line end made a newline."""
+        text = self.data.decode("utf-8-sig", "surrogateescape").partition("\x1a")[0].rstrip("\0")
+        if "\0" in text:
+            raise self.error("this is binary data, not text (if it is UTF-16 text, save it as UTF-8)")
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+
+    def where(self, line: int | None = None, byte: int | None = None) -> str:
+        """The place that a message starts with."""
+        if byte is not None:
+            return f"{self.path}: byte {byte}"
+        return f"{self.path}:{line}" if line else str(self.path)
+
+    def error(self, message: str, line: int | None = None, *, byte: int | None = None) -> FormatError:
+        """The exception to raise for a fault in this file."""
+        return FormatError(f"{self.where(line, byte)}: {message}")
+
+    def warn(self, message: str, line: int | None = None, *, byte: int | None = None) -> None:
+        """Note a fault that reading can go on from, or something left out."""
+        self.resolver.warn(f"{self.where(line, byte)}: {message}")
+
+    def beside(self, name: str) -> Source | None:
+        """Open a file that this one names, such as a texture, looking from this file's folder."""
+        path = self.resolver.find(name, [self.path.parent])
+        return self.resolver.open(path) if path else None
+
+
+class Resolver:
+    """Finds and opens the files of one load, and records them and the warnings they gave."""
+
+    def __init__(self) -> None:
+        self.loaded: dict[Path, Source] = {}
+        self._warnings: dict[str, None] = {}
+        self._unlisted = 0
+        self._reading: list[Source] = []
+        self._listings: dict[Path, dict[str, str]] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each distinct warning, in the order it arose."""
+        more = [f"and {counted(self._unlisted, 'more warning')}"] if self._unlisted else []
+        return [*self._warnings, *more]
+
+    @property
+    def silenced(self) -> bool:
+        """Whether further warnings are only counted, so that costly wording can be spared."""
+        return len(self._warnings) >= limits.WARNINGS.most
+
+    def warn(self, message: str) -> None:
+        """Record a warning that already names its place."""
+        if self.silenced:
+            self._unlisted += 1
+        else:
+            self._warnings[message] = None
+
+    def open(self, path: Path) -> Source:
+        """Read a file. However it is spelt, the same file gives the same `Source`."""
+        try:
+            real = path.resolve()
+            if real not in self.loaded:
+                limits.FILE_BYTES.check(path.stat().st_size, path)
+                if not path.is_file():
+                    raise VrtoolsError(f"{path}: this is {'a folder, ' * path.is_dir()}not a file")
+                self.loaded[real] = Source(path, path.read_bytes(), self)
+        except (OSError, ValueError, RuntimeError) as error:  # A NUL in the name; a loop of links.
+            raise VrtoolsError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+        return self.loaded[real]
+
+    @contextmanager
+    def reading(self, source: Source, where: object) -> Iterator[None]:
+        """Guard the reading of a file that may load others. `where` is the place that asked for it."""
+        if source in self._reading:
+            circle = [each.path.name for each in (*self._reading[self._reading.index(source) :], source)]
+            raise LimitError(f"{where}: {source.path.name} includes itself ({' -> '.join(circle)})")
+        limits.INCLUDE_DEPTH.check(len(self._reading), where)
+        self._reading.append(source)
+        try:
+            yield
+        finally:
+            self._reading.pop()
+
+    def find(self, name: str, folders: Iterable[Path]) -> Path | None:
+        """Look in each folder for a file with a DOS name: any letter case, either kind of slash."""
+        found = (self._follow(folder, parts) for folder in folders for parts in _readings(name, folder))
+        return next((path for path in found if path and os.path.isfile(path)), None)  # noqa: PTH113
+
+    def _follow(self, folder: Path, parts: list[str]) -> Path | None:
+        for part in parts:
+            if part not in ("..", "/"):
+                listing = self._listing(folder)
+                if not (part := listing.get(part) or listing.get(part.casefold(), "")):
+                    return None
+            folder = folder / part
+        return folder
+
+    def _listing(self, folder: Path) -> dict[str, str]:
+        """The folder's entries by exact and by case-blind name."""
+        if folder not in self._listings:
+            try:
+                names = sorted(entry.name for entry in folder.iterdir())
+            except OSError:
+                names = []
+            self._listings[folder] = {name.casefold(): name for name in names} | {n: n for n in names}
+        return self._listings[folder]
+
+
+def _readings(name: str, folder: Path) -> Iterable[list[str]]:
+    """The paths from `folder` that a name may stand for, the most literal first."""
+    drive = re.match(r"[A-Za-z]:", name)
+    name = name[2 if drive else 0 :].replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".")][-limits.NESTING.most :]
+    if drive or name.startswith("/"):
+        # The author's disk is gone, but the end of the path may have been kept beside the file.
+        yield ["/", *parts]
+        yield from (parts[skip:] for skip in range(len(parts)))
+        return
+    yield parts
+    # Part of a larger world, opened by itself, names files from that world's folder, above its own.
+    above = [part.casefold() for part in folder.absolute().parts]
+    for skip in range(1, len(parts)):
+        if [part.casefold() for part in parts[:skip]] == above[-skip:]:
+            yield parts[skip:]

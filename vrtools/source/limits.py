@@ -1,0 +1,31 @@
+"""Every limit on input. docs/limits.md lists them; each is far above what real files need."""
+
+from dataclasses import dataclass
+
+from vrtools.source.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most there may be of something."""
+
+    most: int
+    what: str
+
+    def check(self, amount: float, where: object = None) -> None:
+        """Refuse `amount` if it is past the limit. `where` is the file or line to blame."""
+        if not amount <= self.most:
+            raise LimitError(f"{f'{where}: ' if where else ''}past the limit of {self.most:,} {self.what}")
+
+
+FILE_BYTES = Limit(2_000_000_000, "bytes in one file")
+COORDINATE = Limit(10**15, "for the size of a coordinate")
+NODES = Limit(250_000, "objects in one world")
+NESTING = Limit(200, "levels of nesting within a file")
+INCLUDE_DEPTH = Limit(50, "files that load one another in a chain")
+INCLUDED_AGAIN = Limit(50_000, "lines read again through repeated includes")
+LIGHTS = Limit(1_000, "lights in one world")
+SPLITS = Limit(2_000, "splits in one world")
+IMAGE_SIDE = Limit(16_384, "pixels on a side of a picture, supersampling included")
+IMAGE_PIXELS = Limit(150_000_000, "pixels in a picture, supersampling included")
+WARNINGS = Limit(1_000, "warnings for one file")

@@ -1,0 +1,126 @@
+"""Bulk numbers in text files, read by numpy with no Python object per line or field."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from vrtools.source.errors import quote
+from vrtools.source.files import Source
+
+Positions = NDArray[np.integer]
+
+_WIDEST = 64  # No number needs more characters; words are compared on this many.
+_BATCH = 1 << 16  # Fields converted at a time, which bounds the scratch memory.
+_IN_FIELD = np.ones(256, bool)
+_IN_FIELD[list(b" \t\n\v\f,")] = False
+_DECIMAL_COMMA = re.compile(rb"(?<![^\s])[-+]?\d+,\d+(?:[eE][-+]?\d+)?(?![^\s])")
+
+
+class Table:
+    """A text cut into rows (its lines that are not blank) and fields (parted by spaces or commas).
+
+    Fields are numbered through the whole text: row `r` holds the `widths[r]` fields from `first[r]` on.
+    """
+
+    def __init__(self, source: Source, comment: str = "#", text: str | None = None) -> None:
+        """`comment` is a regular expression for what starts one. `text` stands in for the file's own."""
+        self.source = source
+        text = re.sub(rf"(?:{comment}).*", "", source.text if text is None else text)
+        self._bytes = b"\n%b\n%b" % (text.encode("utf-8", "surrogateescape"), b" " * _WIDEST)
+        data = np.frombuffer(self._bytes, np.uint8)
+        self._windows = sliding_window_view(data, _WIDEST)
+
+        edges = np.flatnonzero(np.diff(_IN_FIELD[data])).astype(np.int32)
+        self._starts = edges[::2] + 1
+        self._lengths = edges[1::2] - edges[::2]
+        line_firsts = np.searchsorted(self._starts, np.flatnonzero(data == 10).astype(np.int32))
+        widths = np.diff(line_firsts)
+        filled = np.flatnonzero(widths)
+        self.first: Positions = line_firsts[filled]
+        self.widths: Positions = widths[filled]
+        self.lines: Positions = filled + 1
+        self.field_count = len(self._starts)
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def line(self, row: int) -> int:
+        """The line number of a row, or of the last row if the table has ended."""
+        return int(self.lines[min(row, len(self) - 1)]) if len(self) else 1
+
+    def row_of(self, field: int) -> int:
+        """The row that holds a field."""
+        return int(np.searchsorted(self.first, field, "right")) - 1
+
+    def word(self, field: int) -> str:
+        """One field as text."""
+        return self._text(field, field)
+
+    def row(self, row: int) -> str:
+        """One row as text, without its comment."""
+        return self._text(self.first[row], self.first[row] + self.widths[row] - 1)
+
+    def _text(self, first: int, last: int) -> str:
+        piece = self._bytes[self._starts[first] : self._starts[last] + self._lengths[last]]
+        return piece.decode("utf-8", "surrogateescape")
+
+    def refuse_decimal_commas(self) -> None:
+        """Stop at a number such as `1,5`, which would otherwise pass for two."""
+        if b"," in self._bytes and (found := _DECIMAL_COMMA.search(self._bytes)):
+            line = self._bytes.count(b"\n", 0, found.start())
+            number = quote(found[0].decode())
+            raise self.source.error(f"{number} may be one number or two; write decimals with a point", line)
+
+    def floats(self, fields: Positions) -> NDArray[np.float64]:
+        """The fields' values, in the shape of `fields`; NaN for any that is not a finite number."""
+        values = np.empty(fields.size)
+        for batch, letters in self._letters(fields):
+            words = letters.view(f"S{letters.shape[1]}").ravel()
+            try:
+                values[batch] = words.astype(np.float64)
+            except ValueError:
+                values[batch] = [_float_or_nan(word) for word in words.tolist()]
+        values[np.isinf(values) | (self._lengths[fields.ravel()] > _WIDEST)] = np.nan
+        return values.reshape(fields.shape)
+
+    def naturals(self, fields: Positions) -> NDArray[np.int64]:
+        """The fields' values, in the shape of `fields`; -1 for any that is not plain digits."""
+        values = np.empty(fields.size, np.int64)
+        for batch, letters in self._letters(fields):
+            total = np.zeros(len(letters), np.int64)
+            spoilt = np.zeros(len(letters), bool)
+            for place, column in enumerate(np.ascontiguousarray(letters.T)):
+                digit, present = column - 48, column != 0
+                spoilt |= present & ((digit > 9) | (place >= 18))
+                total = np.where(present, total * 10 + digit, total)
+            values[batch] = np.where(spoilt, -1, total)
+        return values.reshape(fields.shape)
+
+    def words(self, fields: Positions) -> tuple[list[str], NDArray[np.int32]]:
+        """The distinct texts among the fields, and for each field the number of its text."""
+        known: dict[bytes, int] = {}
+        numbers = np.empty(fields.size, np.int32)
+        for batch, letters in self._letters(fields):
+            distinct, which = np.unique(letters.view(f"S{letters.shape[1]}").ravel(), return_inverse=True)
+            numbers[batch] = np.array([known.setdefault(w, len(known)) for w in distinct.tolist()])[which]
+        return [word.decode("utf-8", "surrogateescape") for word in known], numbers
+
+    def _letters(self, fields: Positions) -> Iterator[tuple[slice, NDArray[np.uint8]]]:
+        """Batches of the fields' bytes, one field a row, padded with zeros."""
+        fields = fields.ravel()
+        for at in range(0, len(fields), _BATCH):
+            batch = slice(at, at + _BATCH)
+            lengths = self._lengths[fields[batch]]
+            width = min(int(lengths.max()), _WIDEST)
+            letters = self._windows[:, :width][self._starts[fields[batch]]]
+            yield batch, np.ascontiguousarray(letters * (np.arange(width) < lengths[:, None]))
+
+
+def _float_or_nan(word: bytes) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return np.nan
