@@ -1,0 +1,1 @@
+"""Meshes, transforms, axes and triangulation."""

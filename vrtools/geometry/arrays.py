@@ -1,0 +1,51 @@
+"""Array types, and index arithmetic for lists of lists stored flat."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bytes = NDArray[np.uint8]
+Triple = tuple[float, float, float]
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only array that no one else can change; one that is read-only already is shared."""
+    shareable = isinstance(values, np.ndarray) and not values.flags.writeable and values.flags.owndata
+    array = np.array(values, dtype, copy=None if shareable else True, order="C")
+    array.flags.writeable = False
+    return array
+
+
+def triple(values: ArrayLike) -> Triple:
+    """Three finite floats."""
+    array = np.asarray(values, np.float64)
+    if array.shape != (3,) or not np.isfinite(array).all():
+        raise ValueError(f"expected three finite numbers, not {values!r}")
+    x, y, z = array.tolist()
+    return x, y, z
+
+
+def offsets_of(sizes: ArrayLike) -> Ints:
+    """Where each of several runs starts when they are laid end to end, and then where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def ranges(starts: ArrayLike, sizes: ArrayLike) -> Ints:
+    """`range(start, start + size)` for each pair, end to end."""
+    offsets = offsets_of(sizes)
+    return np.repeat(starts - offsets[:-1], np.diff(offsets)) + np.arange(offsets[-1])
+
+
+def dots(a: Floats, b: Floats) -> Floats:
+    """The dot product of each pair of rows."""
+    return np.einsum("ij,ij->i", a, b)
+
+
+def unit(vectors: ArrayLike) -> Floats:
+    """Vectors scaled to length 1. Zero stays zero."""
+    vectors = np.asarray(vectors, np.float64)
+    length = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(length > 0, length, 1)

@@ -1,0 +1,175 @@
+"""The immutable polygon mesh."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Ints, frozen, offsets_of, unit
+from vrtools.geometry.polygons import Polygons, polygon_areas, triangle_areas, triangulate
+
+
+class Mesh:
+    """Vertices and the polygons, lines and points between them, as read-only arrays.
+
+    Faces run counter-clockwise as seen from outside, in a left-handed frame. Each polygon has a *slot*,
+    which the node that shows the mesh turns into a surface. Three arrays are optional, one row a vertex:
+    `normals` (zero where shading is flat), `colours` (RGBA bytes that multiply the surface's colour)
+    and `uv` (texture coordinates from the image's bottom left corner).
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        polygons: Polygons | Ints | Sequence[Sequence[int]],
+        slots: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        colours: ArrayLike | None = None,
+        uv: ArrayLike | None = None,
+    ) -> None:
+        self.vertices: Floats = frozen(vertices if np.size(vertices) else np.empty((0, 3)), np.float64)
+        if self.vertices.shape[1:] != (3,) or not np.isfinite(self.vertices).all():
+            raise ValueError("vertices must be rows of three finite numbers")
+        offsets, indices = Polygons.of(polygons)
+        if offsets[0] != 0 or offsets[-1] != len(indices) or (np.diff(offsets) < 1).any():
+            raise ValueError("every polygon needs at least one vertex")
+        if len(indices) and not 0 <= indices.min() <= indices.max() < len(self.vertices):
+            raise ValueError(f"polygons must use vertices 0 to {len(self.vertices) - 1}")
+        self.polygons = Polygons(frozen(offsets, np.int64), frozen(indices, np.int32))
+        self.slots: Ints = frozen(np.zeros(len(self), np.int32) if slots is None else slots, np.int32)
+        if self.slots.shape != (len(self),) or (self.slots < 0).any():
+            raise ValueError("slots must hold one number, 0 or more, for each polygon")
+        self.normals = self._per_vertex("normals", normals, 3, np.float32)
+        self.colours = self._per_vertex("colours", colours, 4, np.uint8)
+        self.uv = self._per_vertex("uv", uv, 2, np.float32)
+
+    def _per_vertex(
+        self, name: str, rows: ArrayLike | None, width: int, dtype: DTypeLike
+    ) -> NDArray[Any] | None:
+        if rows is None:
+            return None
+        array = frozen(rows, dtype)
+        if array.shape != (len(self.vertices), width) or not np.isfinite(array).all():
+            raise ValueError(f"{name} must hold {width} finite numbers for each vertex")
+        return array
+
+    def __len__(self) -> int:
+        """The number of polygons, points and lines included."""
+        return len(self.polygons.offsets) - 1
+
+    def __repr__(self) -> str:
+        return f"<Mesh of {len(self.vertices)} vertices and {len(self)} polygons>"
+
+    @cached_property
+    def slot_count(self) -> int:
+        """How many surfaces a node needs to show this mesh."""
+        return int(self.slots.max(initial=-1)) + 1
+
+    @cached_property
+    def used(self) -> NDArray[np.bool_]:
+        """For each vertex, whether any polygon uses it."""
+        used = np.zeros(len(self.vertices), bool)
+        used[self.polygons.indices] = True
+        return used
+
+    @cached_property
+    def triangulation(self) -> tuple[Ints, Ints]:
+        """The faces as rows of three vertices, and the number of the polygon that each row is part of."""
+        triangles, owners = triangulate(self.vertices, self.polygons)
+        return frozen(triangles, np.int32), frozen(owners, np.int32)
+
+    @property
+    def face_normals(self) -> Floats:
+        """Each polygon's outward unit normal; zero for points, lines and faces with no area."""
+        return unit(polygon_areas(self.vertices, self.polygons))
+
+    @property
+    def area(self) -> float:
+        """The total area of the faces."""
+        return float(np.linalg.norm(triangle_areas(self.vertices, self.triangulation[0]), axis=1).sum())
+
+    @property
+    def volume(self) -> float:
+        """The volume enclosed, if the mesh is closed; negative if it is inside out."""
+        triangles = self.triangulation[0]
+        corners = self.vertices[triangles[:, 0]]
+        return float(((corners - corners[:1]) * triangle_areas(self.vertices, triangles)).sum() / 3)
+
+    def replace(self, **changes: Any) -> Mesh:
+        """A mesh with some of the constructor's arguments changed."""
+        names = ("vertices", "polygons", "slots", "normals", "colours", "uv")
+        return Mesh(**{name: getattr(self, name) for name in names} | changes)
+
+    def flipped(self) -> Mesh:
+        """The mesh turned inside out."""
+        normals = None if self.normals is None else -self.normals
+        return self.replace(polygons=self.polygons.reversed(), normals=normals)
+
+    def transformed(self, matrix: Floats) -> Mesh:
+        """The mesh through a 4x4 matrix. A mirror image has its winding reversed, and so still faces out."""
+        if (matrix == transforms.IDENTITY).all():
+            return self
+        mirrored = transforms.mirrors(matrix)
+        normals = self.normals
+        if normals is not None:
+            normals = unit(normals @ transforms.cofactors(matrix).T) * (-1 if mirrored else 1)
+        polygons = self.polygons.reversed() if mirrored else self.polygons
+        return self.replace(
+            vertices=transforms.apply(matrix, self.vertices), polygons=polygons, normals=normals
+        )
+
+    def triangulated(self) -> Mesh:
+        """The mesh with every face cut into triangles. Points and lines follow them."""
+        triangles, owners = self.triangulation
+        loose = self.polygons.sizes < 3
+        rest = self.polygons.take(loose)
+        sizes = np.concatenate([np.full(len(owners), 3), rest.sizes])
+        polygons = Polygons.sized(sizes, np.concatenate([triangles.ravel(), rest.indices]))
+        return self.replace(polygons=polygons, slots=np.concatenate([self.slots[owners], self.slots[loose]]))
+
+    def take(self, chosen: ArrayLike) -> Mesh:
+        """The polygons with these numbers, or where this mask is true, and only the vertices that they use."""
+        offsets, indices = self.polygons.take(chosen)
+        kept, renumbered = np.unique(indices, return_inverse=True)
+        return self.reindexed(kept, Polygons(offsets, renumbered), self.slots[np.asarray(chosen)])
+
+    def reindexed(self, vertices: Ints, polygons: Polygons, slots: Ints) -> Mesh:
+        """New polygons over a list of this mesh's vertices, which bring their normals, colours and uv."""
+        extras = {name: rows[vertices] for name in _FILLERS if (rows := getattr(self, name)) is not None}
+        return Mesh(self.vertices[vertices], polygons, slots, **extras)
+
+    @staticmethod
+    def join(meshes: Sequence[Mesh]) -> Mesh:
+        """Several meshes as one. Slots keep their numbers."""
+        if len(meshes) < 2:
+            return meshes[0] if meshes else Mesh([], [])
+        firsts = offsets_of([len(mesh.vertices) for mesh in meshes])
+        polygons = Polygons.sized(
+            np.concatenate([mesh.polygons.sizes for mesh in meshes]),
+            np.concatenate([mesh.polygons.indices + at for mesh, at in zip(meshes, firsts, strict=False)]),
+        )
+        extras = {
+            name: np.concatenate([mesh._or_filler(name) for mesh in meshes])
+            for name in _FILLERS
+            if any(getattr(mesh, name) is not None for mesh in meshes)
+        }
+        vertices = np.concatenate([mesh.vertices for mesh in meshes])
+        return Mesh(vertices, polygons, np.concatenate([mesh.slots for mesh in meshes]), **extras)
+
+    def _or_filler(self, name: str) -> NDArray[Any]:
+        rows = getattr(self, name)
+        return np.tile(_FILLERS[name], (len(self.vertices), 1)) if rows is None else rows
+
+
+# The per-vertex values that mean the same as having none.
+_FILLERS: dict[str, NDArray[Any]] = {
+    "normals": np.zeros(3, np.float32),
+    "colours": np.full(4, 255, np.uint8),
+    "uv": np.zeros(2, np.float32),
+}

@@ -1,0 +1,96 @@
+"""Rotations and affine matrices. Vectors are columns, and angles are degrees."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vrtools.geometry.arrays import Floats, Triple, frozen, triple, unit
+
+IDENTITY: Floats = frozen(np.eye(4), np.float64)
+_QUARTER_TURNS = ((0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0))
+
+
+def _sin_cos(degrees: float) -> tuple[float, float]:
+    """Exact at right angles, so that turned walls still meet."""
+    if degrees % 90 == 0:
+        return _QUARTER_TURNS[int(degrees // 90) % 4]
+    return math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+
+
+def rotation(angles: Triple) -> Floats:
+    """The 3x3 matrix for angles about X, Y and Z, in REND386's order: Ry . Rx . Rz."""
+    (sx, cx), (sy, cy), (sz, cz) = map(_sin_cos, angles)
+    return np.array(
+        [
+            [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
+            [cx * sz, cx * cz, -sx],
+            [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
+        ]
+    )
+
+
+def angles_of(matrix: Floats) -> Triple:
+    """The angles that `rotation` turns into this matrix. Looking straight up or down, roll is zero."""
+    level = math.hypot(matrix[0, 2], matrix[2, 2])
+    tilt = math.atan2(-matrix[1, 2], level)
+    if level > 1e-8:
+        pan, roll = math.atan2(matrix[0, 2], matrix[2, 2]), math.atan2(matrix[1, 0], matrix[1, 1])
+    else:
+        pan, roll = math.atan2(-matrix[2, 0], matrix[0, 0]), 0.0
+    return triple(np.degrees([tilt, pan, roll]).round(12) + 0.0)
+
+
+def aim(direction: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Triple:
+    """The angles that turn +Z to `direction`, keeping +Y as near to `up` as can be."""
+    forward = unit(direction)
+    right = unit(np.cross(np.asarray(up, np.float64), forward))
+    if not right.any():
+        x, y, z = forward
+        return math.degrees(math.atan2(-y, math.hypot(x, z))), math.degrees(math.atan2(x, z)), 0.0
+    return angles_of(np.column_stack([right, np.cross(forward, right), forward]))
+
+
+def affine(linear: ArrayLike | None = None, shift: ArrayLike = (0, 0, 0)) -> Floats:
+    """The 4x4 matrix that applies a 3x3 one and then a shift."""
+    matrix = IDENTITY.copy()
+    if linear is not None:
+        matrix[:3, :3] = linear
+    matrix[:3, 3] = shift
+    return matrix
+
+
+def scaling(factors: ArrayLike) -> Floats:
+    """The 3x3 matrix for one scale factor, or one for each axis."""
+    return np.eye(3) * np.asarray(factors, np.float64)
+
+
+def apply(matrix: Floats, points: ArrayLike) -> Floats:
+    """Points (one, or one a row) through a 4x4 matrix."""
+    return np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def invert_rigid(matrix: Floats) -> Floats:
+    """The inverse of a rotation and shift."""
+    back = matrix[:3, :3].T
+    return affine(back, -back @ matrix[:3, 3])
+
+
+def mirrors(matrix: Floats) -> bool:
+    """Whether the matrix turns a left hand into a right one."""
+    return bool(np.linalg.det(matrix[:3, :3]) < 0)
+
+
+def cofactors(matrix: Floats) -> Floats:
+    """The 3x3 matrix that takes `a x b` to `Ma x Mb`. Unlike the inverse, a flattening matrix has one."""
+    x, y, z = matrix[:3, :3].T
+    return np.cross([y, z, x], [z, x, y]).T
+
+
+def split_rigid(matrix: Floats) -> tuple[Floats, Floats]:
+    """Part an affine matrix into the nearest rigid one and the scale, shear or mirror that comes before it."""
+    u, _, vt = np.linalg.svd(matrix[:3, :3])
+    if np.linalg.det(u @ vt) < 0:
+        u[:, 2] *= -1
+    turn = u @ vt
+    return affine(turn, matrix[:3, 3]), affine(turn.T @ matrix[:3, :3])

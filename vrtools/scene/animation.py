@@ -1,0 +1,56 @@
+"""A world's state machines and tasks, as plain data."""
+
+from dataclasses import dataclass, field
+
+from vrtools.geometry.arrays import Triple
+from vrtools.scene.node import Node
+from vrtools.source.files import Span
+
+
+@dataclass(frozen=True)
+class Actions:
+    """One bracketed list: variables to set, and whether to change state or end the run."""
+
+    assignments: tuple[tuple[str, int], ...] = ()
+    state: str | None = None
+    exit: bool = False
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A `do` or `if` line."""
+
+    where: Span
+    command: str
+    target: Node | None
+    arguments: tuple[float | None, ...]  # As many as the command takes; None stands for `x`.
+    tests: tuple[tuple[str, int], ...]
+    lists: tuple[Actions, Actions]
+    text: str = ""
+
+
+@dataclass
+class Machine:
+    """An `animation`, which runs `rate` times a second and begins in its first state."""
+
+    where: Span
+    rate: float
+    states: dict[str, list[Instruction]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Spin:
+    """`task sculspin`: turn a node about its own axes every `period` ticks."""
+
+    period: int
+    target: Node
+    angles: Triple
+
+
+@dataclass(frozen=True)
+class ColourCycle:
+    """`task spinner`: move descriptors along a node's polygons every `period` ticks."""
+
+    period: int
+    target: Node
+    descriptors: tuple[int, ...]

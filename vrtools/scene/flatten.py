@@ -1,0 +1,61 @@
+"""Simpler forms of a world or a mesh, for formats that hold less."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vrtools.geometry.mesh import Mesh
+from vrtools.geometry.polygons import Polygons
+from vrtools.scene.palette import Palette
+from vrtools.scene.surface import Surface
+from vrtools.scene.world import World
+
+Painted = tuple[Mesh, Sequence[Surface]]
+
+
+def flatten(world: World) -> Painted:
+    """The placed world at full detail as one mesh, and the surfaces for its slots."""
+    return join_painted([(mesh.transformed(matrix), node.surfaces) for node, mesh, matrix in world.placed()])
+
+
+def join_painted(parts: Sequence[Painted]) -> Painted:
+    """Several meshes, each with its own surfaces, as one."""
+    if len(parts) == 1:
+        return parts[0]
+    slots: dict[Surface, int] = {}
+    renumbered = [
+        np.array([slots.setdefault(surface, len(slots)) for surface in surfaces], np.int32)[mesh.slots]
+        for mesh, surfaces in parts
+    ]
+    joined = Mesh.join([mesh for mesh, _ in parts])
+    return joined.replace(slots=np.concatenate([[], *renumbered])), list(slots)
+
+
+def with_face_colours(mesh: Mesh, surfaces: Sequence[Surface], palette: Palette) -> Painted:
+    """The mesh without vertex colours: each polygon's surface is tinted by their mean instead."""
+    if mesh.colours is None or not len(mesh):
+        return mesh, surfaces
+    offsets, indices = mesh.polygons
+    tints = np.add.reduceat(mesh.colours[indices] / 255, offsets[:-1]) / mesh.polygons.sizes[:, None]
+    base = np.array([surface.rgba(palette) for surface in surfaces])
+    colours = np.rint(base[mesh.slots] * tints).astype(np.uint8)
+    keys = mesh.slots.astype(np.int64) << 32 | colours.view(np.uint32).ravel()
+    _, first, slots = np.unique(keys, return_index=True, return_inverse=True)
+    tinted = [replace(surfaces[mesh.slots[p]], colour=colours[p].tolist(), descriptor=None) for p in first]
+    return mesh.replace(slots=slots, colours=None), tinted
+
+
+def one_sided(mesh: Mesh, surfaces: Sequence[Surface]) -> Mesh:
+    """The mesh with an opposed twin for each two-sided face."""
+    doubled = np.array([s.two_sided for s in surfaces], bool)[mesh.slots] & (mesh.polygons.sizes > 2)
+    if not doubled.any():
+        return mesh
+    if mesh.normals is not None:  # The backs need normals, and so vertices, of their own.
+        return Mesh.join([mesh, mesh.take(doubled).flipped()])
+    backs = mesh.polygons.take(doubled).reversed()
+    polygons = Polygons.sized(
+        np.concatenate([mesh.polygons.sizes, backs.sizes]),
+        np.concatenate([mesh.polygons.indices, backs.indices]),
+    )
+    return mesh.replace(polygons=polygons, slots=np.concatenate([mesh.slots, mesh.slots[doubled]]))

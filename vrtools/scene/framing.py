@@ -1,0 +1,68 @@
+"""Choosing a camera for a world that has none."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Triple, triple
+from vrtools.geometry.mesh import Mesh
+from vrtools.geometry.polygons import triangle_areas
+from vrtools.scene.camera import Camera
+
+if TYPE_CHECKING:
+    from vrtools.scene.world import World
+
+_ZOOM = 2.5
+_FILL = 0.86  # How much of the picture the model takes up.
+_SAMPLES = 200_000  # Roughly the most triangles looked at, over the whole world.
+# Three-quarter views, in order of preference: front, back, sides, above, below.
+_VIEWS: list[Triple] = [(20, -30, 0), (20, 150, 0), (20, -60, 0), (20, 60, 0), (50, -30, 0), (-45, -30, 0)]
+
+
+def frame(world: World, aspect: float = 16 / 9) -> Camera:
+    """A camera that shows the whole world in a picture of this width to height, or a narrower one."""
+    points, shown = _survey(world)
+    if not len(points):
+        return Camera(position=(0, 0, -8000))
+    # Faces are one-sided, so a flat thing has to be seen from its front.
+    angles = next(view for view, area in zip(_VIEWS, shown, strict=True) if area >= 0.45 * shown.max())
+    turn = transforms.rotation(angles)
+    seen = points @ turn
+    size = float(np.linalg.norm(np.ptp(seen, axis=0))) or 1.0
+
+    # Push each pair of the view's side planes in until they touch, and stand back as far as either needs.
+    slopes = _FILL / _ZOOM * np.array([1, 1 / aspect])
+    high = (seen[:, :2] - slopes * seen[:, 2:]).max(axis=0)
+    low = (seen[:, :2] + slopes * seen[:, 2:]).min(axis=0)
+    depth = min(((low - high) / (2 * slopes)).min(), seen[:, 2].min() - size / 4)
+    return Camera(triple(turn @ [*(high + low) / 2, depth]), angles, _ZOOM, hither=size / 1000)
+
+
+def _survey(world: World) -> tuple[Floats, Floats]:
+    """Points that outline the world, and the area that it turns toward each of the views."""
+    placed = list(world.placed())
+    # Old worlds park single points far away as timers, so those count only if there is nothing else.
+    placed = [entry for entry in placed if len(entry[1].polygons.indices) > 1] or placed
+    toward = np.array([-transforms.rotation(view)[:, 2] for view in _VIEWS])
+    share = max(_SAMPLES // max(len(placed), 1), 8)
+    samples = {mesh: _sample(mesh, share) for mesh in {mesh for _, mesh, _ in placed}}
+    points, shown = [np.empty((0, 3))], np.zeros(len(_VIEWS))
+    for node, mesh, matrix in placed:
+        outline, areas = samples[mesh]
+        points.append(transforms.apply(matrix, outline))
+        facing = areas @ (toward @ transforms.cofactors(matrix)).T * (-1 if transforms.mirrors(matrix) else 1)
+        two_sided = any(surface.two_sided for surface in node.surfaces)
+        shown += (abs(facing) if two_sided else facing.clip(0)).sum(axis=0)
+    return np.concatenate(points), shown
+
+
+def _sample(mesh: Mesh, most: int) -> tuple[Floats, Floats]:
+    """A spread of the mesh's vertices that includes its extremes, and of its triangles' areas."""
+    points, triangles = mesh.vertices[mesh.used], mesh.triangulation[0]
+    extremes = points[np.concatenate([points.argmin(axis=0), points.argmax(axis=0)])]
+    stride = len(triangles) // most + 1
+    outline = np.concatenate([points[:: len(points) // most + 1], extremes])
+    return outline, triangle_areas(mesh.vertices, triangles[::stride]) * stride

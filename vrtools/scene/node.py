@@ -1,0 +1,215 @@
+"""One object in a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Triple, frozen, triple
+from vrtools.geometry.mesh import Mesh
+from vrtools.scene.surface import Look, Surface
+from vrtools.source.files import Span
+
+if TYPE_CHECKING:
+    from vrtools.scene.world import World
+
+# The flags of a depth type, which steer the painter's algorithm.
+BEHIND = 1
+BY_AVERAGE = 2
+AS_UNIT = 256
+
+
+@dataclass(frozen=True)
+class Level:
+    """A level of detail, drawn while the object's radius on screen is at least `threshold` pixels."""
+
+    mesh: Mesh
+    threshold: float = 0
+
+
+class Node:
+    """A rigid joint, which children inherit, and perhaps a shape, which they do not.
+
+    `World.add` makes nodes. Setting a property tells the world, so the next picture shows the change.
+    """
+
+    def __init__(self, world: World, name: str) -> None:
+        self._world = world
+        self._name = name
+        self._parent: Node | None = None
+        self._children: dict[Node, None] = {}
+        self._position: Triple = (0.0, 0.0, 0.0)
+        self._rotation: Triple = (0.0, 0.0, 0.0)
+        self._shape = transforms.IDENTITY
+        self._levels: tuple[Level, ...] = ()
+        self._surfaces: tuple[Surface, ...] = ()
+        self._depth_type = 0
+        self._split: int | None = None
+        self.label = name  # What to call the node in an export, even if it has no name to be found by.
+        self.fixed = False  # Whether its file declared that it never moves.
+        self.part_number: int | None = None  # A FIG segment's `segnum`.
+        self.spans: dict[str, Span] = {}  # Where in a WLD or FIG file each property was last set.
+
+    def __repr__(self) -> str:
+        return f"<Node {self.label!r} at {self._position}>"
+
+    @property
+    def name(self) -> str:
+        """What `World.find` knows it by; may be empty."""
+        return self._name
+
+    @property
+    def parent(self) -> Node | None:
+        """The node that this one moves with. Change it with `attach`."""
+        return self._parent
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """The nodes that move with this one."""
+        return tuple(self._children)
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting.extend(reversed(node._children))
+
+    def attach(self, parent: Node | None, *, keep_pose: bool = False) -> None:
+        """Change the parent. The joint stays as it is, and so the node moves, unless `keep_pose`."""
+        if parent is not None and parent._world is not self._world:
+            raise ValueError("the parent is not in this world")
+        if parent is self or (self._children and parent is not None and self in parent._lineage()):
+            raise ValueError("a node cannot hang from itself or from one of its own children")
+        if keep_pose:
+            self.joint = transforms.invert_rigid(parent.pose) @ self.pose if parent else self.pose
+        if self._parent:
+            del self._parent._children[self]
+        if parent:
+            parent._children[self] = None
+        self._parent = parent
+        self._world.revisions.structure += 1
+
+    def _lineage(self) -> Iterator[Node]:
+        node: Node | None = self
+        while node:
+            yield node
+            node = node._parent
+
+    @property
+    def position(self) -> Triple:
+        """The joint's position in the parent's frame."""
+        return self._position
+
+    @position.setter
+    def position(self, position: ArrayLike) -> None:
+        self._position = triple(position)
+        self._world.note_move(self)
+
+    @property
+    def rotation(self) -> Triple:
+        """The joint's angles about X, Y and Z, in degrees."""
+        return self._rotation
+
+    @rotation.setter
+    def rotation(self, angles: ArrayLike) -> None:
+        self._rotation = triple(angles)
+        self._world.note_move(self)
+
+    @property
+    def joint(self) -> Floats:
+        """Position and rotation as one rigid 4x4 matrix, from this node's frame to its parent's."""
+        return transforms.affine(transforms.rotation(self._rotation), self._position)
+
+    @joint.setter
+    def joint(self, matrix: Floats) -> None:
+        self.position, self.rotation = matrix[:3, 3], transforms.angles_of(matrix)
+
+    @property
+    def pose(self) -> Floats:
+        """The rigid 4x4 matrix from this node's frame to the world's."""
+        pose = transforms.IDENTITY
+        for node in self._lineage():
+            pose = node.joint @ pose
+        return pose
+
+    @property
+    def shape(self) -> Floats:
+        """The affine 4x4 matrix from the mesh's frame to this node's. A mirror image still faces outward."""
+        return self._shape
+
+    @shape.setter
+    def shape(self, matrix: ArrayLike) -> None:
+        shape = frozen(matrix, np.float64)
+        if shape.shape != (4, 4) or not np.isfinite(shape).all():
+            raise ValueError("a shape is a 4x4 matrix of finite numbers")
+        self._shape = shape
+        self._world.revisions.structure += 1
+
+    @property
+    def levels(self) -> tuple[Level, ...]:
+        """The levels of detail, in the order they are tried: the most detailed first."""
+        return self._levels
+
+    @property
+    def mesh(self) -> Mesh | None:
+        """The most detailed mesh; None for a bare pivot."""
+        return self._levels[0].mesh if self._levels else None
+
+    def show(self, geometry: Mesh | Sequence[Level], surfaces: Sequence[Look] | None = None) -> None:
+        """Replace the mesh or levels, and the surfaces if they are given. Slots with none are grey."""
+        levels = [Level(geometry)] if isinstance(geometry, Mesh) else geometry
+        self._levels = tuple(sorted(levels, key=lambda level: -level.threshold))
+        self.surfaces = self._surfaces if surfaces is None else surfaces
+        self._world.revisions.structure += 1
+
+    @property
+    def surfaces(self) -> tuple[Surface, ...]:
+        """The surface for each slot of the meshes."""
+        return self._surfaces
+
+    @surfaces.setter
+    def surfaces(self, looks: Sequence[Look]) -> None:
+        missing = max((level.mesh.slot_count for level in self._levels), default=0) - len(looks)
+        self._surfaces = (*map(Surface.of, looks), *[_UNPAINTED] * missing)
+        self._world.revisions.surfaces += 1
+
+    def paint(self, look: Look, slot: int | None = None) -> None:
+        """Recolour one slot, or else this node and all below it. A bare colour keeps two-sidedness."""
+        surface = Surface.of(look)
+        both = surface if isinstance(look, Surface) else surface.sided(True)
+        for node in self.walk() if slot is None else [self]:
+            painted = list(node._surfaces)
+            for number in range(len(painted)) if slot is None else [slot]:
+                painted[number] = both if painted[number].two_sided else surface
+            node.surfaces = painted
+
+    @property
+    def depth_type(self) -> int:
+        """A sum of BEHIND, BY_AVERAGE and AS_UNIT."""
+        return self._depth_type
+
+    @depth_type.setter
+    def depth_type(self, flags: int) -> None:
+        self._depth_type = flags & (BEHIND | BY_AVERAGE | AS_UNIT)
+        self._world.revisions.structure += 1
+
+    @property
+    def split(self) -> int | None:
+        """The number of the split plane that this node lies in and is painted with, if any."""
+        return self._split
+
+    @split.setter
+    def split(self, number: int | None) -> None:
+        if number is not None and not 0 <= number < len(self._world.splits):
+            raise ValueError(f"the world has no split {number}")
+        self._split = number
+        self._world.revisions.structure += 1
+
+
+_UNPAINTED = Surface()

@@ -1,0 +1,117 @@
+"""The 256-colour palette, and the rules that take a descriptor through it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vrtools.geometry.arrays import Bytes, Floats, Ints, frozen
+
+_RAMPS = {
+    "F": (5, 8, 10, 12, 15, 17, 20, 23, 26, 30, 34, 38, 43, 49, 56, 63),
+    "T": (3, 6, 7, 9, 11, 13, 15, 17, 19, 22, 25, 28, 32, 37, 41, 47),
+    "H": (2, 4, 4, 6, 7, 8, 10, 11, 13, 14, 16, 18, 21, 24, 27, 31),
+    "G": (2, 4, 5, 6, 7, 8, 10, 11, 13, 15, 17, 19, 22, 25, 28, 32),
+    "0": (0,) * 16,
+}
+# The ramps that red, green and blue follow in hues 1 to 15.
+_HUES = "F00 FH0 FHH FTH FFH FF0 0FH 0F0 0FT 0TF 00F F0F F0T GGG FFF"
+# Entries 0 to 15, the EGA colours, in thirds of full brightness.
+_EGA = "000 002 020 022 200 202 210 222 111 113 131 133 311 313 331 333"
+
+
+class Palette:
+    """256 RGB colours, arranged as hues that each run from dark to bright."""
+
+    def __init__(self, colours: ArrayLike, hue_map: Sequence[tuple[int, int]] = ()) -> None:
+        """`hue_map` gives each hue's first entry and highest shade; hues past its end take 16 entries each."""
+        self.colours: Bytes = frozen(colours, np.uint8)
+        if self.colours.shape != (256, 3):
+            raise ValueError("a palette is 256 rows of red, green and blue")
+        self.hue_map = tuple(hue_map)
+
+    @staticmethod
+    def from_vga(levels: ArrayLike, hue_map: Sequence[tuple[int, int]] = ()) -> Palette:
+        """From the VGA card's six-bit levels. It ignored the top two bits, and real files have junk there."""
+        return Palette(np.rint((np.asarray(levels) & 63).astype(float) * 255 / 63), hue_map)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Palette) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[bytes, object]:
+        return self.colours.tobytes(), self.hue_map
+
+    @cached_property
+    def shades(self) -> Bytes:
+        """`shades[hue, level]` is the entry for a level from 0 to 255."""
+        level = np.arange(256)
+        table = 16 * np.arange(16)[:, None] + (level >> 4)
+        for hue, (start, highest) in enumerate(self.hue_map[:16]):
+            table[hue] = start + ((level * highest + 128) >> 8)
+        return frozen(np.minimum(table, 255), np.uint8)
+
+    @cached_property
+    def lit_shades(self) -> Bytes:
+        """The same for lit surfaces, where REND386 draws the darkest shade of every hue as pure black."""
+        table = self.shades.copy()
+        table[len(self.hue_map) :, :16] = 0
+        return frozen(table, np.uint8)
+
+    def solid_entry(self, descriptor: int) -> int:
+        """The entry for a descriptor drawn without light, as solid surfaces, points and lines are."""
+        hue, value = descriptor >> 8 & 15, descriptor & 255
+        return int(self.shades[hue, value]) if hue else value
+
+    def rgb(self, colour: int | tuple[int, int, int]) -> tuple[int, int, int]:
+        """The colour of an entry. An RGB colour is returned as it is."""
+        red, green, blue = self.colours[colour].tolist() if isinstance(colour, int) else colour
+        return red, green, blue
+
+
+def nearest_colours(wanted: ArrayLike, offered: ArrayLike) -> Ints:
+    """For each wanted RGB colour, the number of the offered one that looks most like it."""
+    wanted, offered = _oklab(wanted), _oklab(offered)
+    bias = (offered**2).sum(axis=1) / 2
+    batches = np.array_split(wanted, len(wanted) // 8192 + 1)
+    return np.concatenate([(bias - batch @ offered.T).argmin(axis=1) for batch in batches])
+
+
+def to_linear(rgb: ArrayLike) -> Floats:
+    """sRGB values from 0 to 255, as light from 0 to 1."""
+    value = np.asarray(rgb, np.float64) / 255
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def from_linear(light: ArrayLike) -> Bytes:
+    """Light from 0 to 1, as sRGB bytes."""
+    light = np.clip(np.asarray(light, np.float64), 0, 1)
+    value = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.rint(value * 255).astype(np.uint8)
+
+
+def _oklab(rgb: ArrayLike) -> Floats:
+    """Bjorn Ottosson's perceptual space, with colour counted double: a wrong hue shows more than a wrong shade."""
+    to_cones = [
+        [0.4122214708, 0.5363325363, 0.0514459929],
+        [0.2119034982, 0.6806995451, 0.1073969566],
+        [0.0883024619, 0.2817188376, 0.6299787005],
+    ]
+    to_lab = [
+        [0.2104542553, 0.7936177850, -0.0040720468],
+        [1.9779984951, -2.4285922050, 0.4505937099],
+        [0.0259040371, 0.7827717662, -0.8086757660],
+    ]
+    return np.cbrt(to_linear(rgb).reshape(-1, 3) @ np.transpose(to_cones)) @ np.transpose(to_lab) * (1, 2, 2)
+
+
+DEFAULT_PALETTE = Palette.from_vga(
+    [[21 * int(third) for third in colour] for colour in _EGA.split()]
+    + [[_RAMPS[ramp][shade] for ramp in hue] for hue in _HUES.split() for shade in range(16)]
+)

@@ -1,0 +1,65 @@
+"""A world's backdrop, stereo and viewing settings, as plain values."""
+
+import math
+from dataclasses import dataclass, field
+
+Colour = int | tuple[int, int, int]  # A palette entry, or RGB.
+Rectangle = tuple[int, int, int, int]  # x, y, width, height on a 320x200 screen.
+
+STEREO_MODES = ("anaglyph", "side-by-side", "cross-eyed", "over-under", "interlaced", "hmd", "sequential")
+HIDDEN_METHODS = ("sort", "zbuffer")
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What lies behind everything: sky above the horizon, and ground, if there is any, below it."""
+
+    sky: Colour = (62, 70, 86)
+    ground: Colour | None = None
+
+
+@dataclass(frozen=True)
+class Eye:
+    """Adjustments to one eye's picture, for the optics of a particular display."""
+
+    shift: float = 0.0  # To the right, as a fraction of the picture's width.
+    pan: float = 0.0  # Degrees to the right.
+    mirrored: bool = False
+
+
+@dataclass(frozen=True)
+class Stereo:
+    """How to draw for two eyes. Lengths are in the world's units; None leaves the choice to the renderer."""
+
+    mode: str | None = None
+    eye_spacing: float | None = None
+    convergence: float | None = None  # The depth that appears to lie in the screen.
+    swap_eyes: bool = False
+    zoom: float | None = None  # Replaces the camera's own.
+    left: Eye = Eye()
+    right: Eye = Eye()
+
+    def __post_init__(self) -> None:
+        if self.mode not in (None, *STEREO_MODES):
+            raise ValueError(f"the stereo mode must be one of {', '.join(STEREO_MODES)}, not {self.mode!r}")
+        if not math.isfinite(self.eye_spacing or 0):
+            raise ValueError("the eye spacing must be a finite number")
+        if self.convergence is not None and not self.convergence > 0:
+            raise ValueError("the convergence distance must be above zero")
+
+
+@dataclass
+class Viewing:
+    """How a world asks to be presented and moved through."""
+
+    title: list[str] = field(default_factory=list)
+    step: float | None = None  # WLD's `stepsize`; None suits the speed to the world's size.
+    angle_step: float = 2.44
+    fly: bool = False
+    orbit: bool = True
+    follow_floor: bool = False
+    show_position: bool = False
+    show_compass: bool = False
+    show_frame_rate: bool = True
+    window: Rectangle | None = None  # Where the classic look draws the view,
+    surround: bytes | None = None  # and the picture file that it draws around that.

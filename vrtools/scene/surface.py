@@ -1,0 +1,136 @@
+"""What a polygon looks like."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Literal
+
+import numpy as np
+
+from vrtools.geometry.arrays import Bytes
+from vrtools.scene.palette import DEFAULT_PALETTE, Palette, nearest_colours
+
+Kind = Literal["solid", "lit", "metal", "glass"]
+KINDS: tuple[Kind, ...] = ("solid", "lit", "metal", "glass")  # In the order of a descriptor's type bits.
+MAPPED = 0x8000
+Rgba = tuple[int, int, int, int]
+
+_BAND_LEVEL = 0xCF  # Metal and glass sweep a whole hue. This shade stands for them where one colour must.
+_GLASS_ALPHA = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    """An image, as RGBA bytes with the top row first."""
+
+    pixels: Bytes
+    name: str = ""
+
+    @cached_property
+    def mean(self) -> tuple[float, ...]:
+        """The average RGBA, from 0 to 1."""
+        return tuple((self.pixels.reshape(-1, 4).mean(axis=0) / 255).tolist())
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A colour and how light falls on it. Colours are sRGB, from 0 to 255; alpha 255 is opaque.
+
+    A surface with a `descriptor` takes its colour from the palette of the world that it is drawn in.
+    """
+
+    colour: Rgba = (200, 200, 200, 255)
+    kind: Kind = "lit"
+    two_sided: bool = False
+    texture: Texture | None = None
+    descriptor: int | None = None
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {self.kind!r}")
+        if len(self.colour) not in (3, 4) or not all(0 <= c <= 255 and c == int(c) for c in self.colour):
+            raise ValueError(f"a colour is three or four whole numbers from 0 to 255, not {self.colour!r}")
+        object.__setattr__(self, "colour", (*map(int, self.colour), 255)[:4])
+
+    @staticmethod
+    def of(look: Look) -> Surface:
+        """From a descriptor (`0x11FF`), an RGB or RGBA tuple, or a CSS colour (`"teal"`, `"#ff8800"`)."""
+        if isinstance(look, Surface):
+            return look
+        if isinstance(look, int | np.integer):
+            return _described(int(look))
+        if isinstance(look, str):
+            from PIL.ImageColor import getrgb
+
+            look = getrgb(look)
+        return Surface(tuple(look))  # type: ignore[arg-type]
+
+    def rgba(self, palette: Palette) -> Rgba:
+        """The colour in full light, apart from any texture."""
+        if self.descriptor is None:
+            return self.colour
+        hue, value = self.descriptor >> 8 & 15, self.descriptor & 255
+        if self.kind == "solid":
+            entry = palette.solid_entry(self.descriptor)
+        else:
+            entry = int(palette.lit_shades[hue, value if self.kind == "lit" else _BAND_LEVEL])
+        return (*palette.rgb(entry), _GLASS_ALPHA if self.kind == "glass" else 255)
+
+    def plain_rgba(self, palette: Palette) -> Rgba:
+        """The one colour to use where there are no textures: a texture counts as its mean."""
+        if self.texture is None:
+            return self.rgba(palette)
+        red, green, blue, alpha = np.rint(np.multiply(self.rgba(palette), self.texture.mean)).tolist()
+        return int(red), int(green), int(blue), int(alpha)
+
+    def sided(self, two_sided: bool) -> Surface:
+        """The same surface, seen from both sides or from the front only."""
+        return replace(self, two_sided=two_sided)
+
+    def apart_from(self, palette: Palette) -> Surface:
+        """The surface in true colour, as it looks with this palette."""
+        return replace(self, colour=self.rgba(palette), descriptor=None)
+
+
+Look = Surface | int | str | Sequence[int]
+
+
+@cache
+def _described(descriptor: int) -> Surface:
+    if not 0 <= descriptor <= 0xFFFF:
+        raise ValueError(f"a descriptor is a 16-bit number, not {descriptor:#x}")
+    type_bits = descriptor >> 12 & 7
+    kind: Kind = "lit" if type_bits in (4, 5) else KINDS[type_bits & 3]  # AVRIL's Gouraud and specular.
+    surface = Surface(kind=kind, descriptor=descriptor)
+    return replace(surface, colour=surface.rgba(DEFAULT_PALETTE))
+
+
+def descriptors_for(surfaces: Sequence[Surface], palette: Palette) -> list[int]:
+    """Each surface's own descriptor, or else the one that looks most like it with this palette."""
+    found = [surface.descriptor or 0 for surface in surfaces]
+    wanted: dict[Kind, dict[int, Rgba]] = {}
+    for number, surface in enumerate(surfaces):
+        if surface.descriptor is None:
+            colour = surface.plain_rgba(palette)
+            # Glass is half see-through, so it is the nearer match only for an alpha under three quarters.
+            wanted.setdefault("glass" if colour[3] < 192 else surface.kind, {})[number] = colour
+    for kind, colours in wanted.items():
+        offers = _offers(kind, palette)
+        nearest = nearest_colours(
+            np.array(list(colours.values()))[:, :3], [_described(d).rgba(palette)[:3] for d in offers]
+        )
+        for number, choice in zip(colours, nearest.tolist(), strict=True):
+            found[number] = offers[choice]
+    return found
+
+
+def _offers(kind: Kind, palette: Palette) -> list[int]:
+    """The descriptors of one kind that differ in colour."""
+    if kind == "solid":
+        return list(range(256))
+    hues = range(15, -1 if palette.hue_map else 0, -1)  # By default hue 0 is the EGA colours, not a ramp.
+    levels = range(255, 0, -8 if palette.hue_map else -16) if kind == "lit" else [0]
+    return [KINDS.index(kind) << 12 | hue << 8 | level for hue in hues for level in levels]
