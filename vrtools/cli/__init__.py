@@ -1,0 +1,48 @@
+"""The command line: read options, call the library, print."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from vrtools.source.errors import VrtoolsError
+
+# Each command is the function of its own name in the module of that name.
+_COMMANDS = ["view", "render", "info", "check"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"vrtools.cli.{name}"), name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")  # Old names are not always UTF-8.
+        try:
+            return super().invoke(ctx)
+        except VrtoolsError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(1)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="vrtools")
+def main() -> None:
+    """Open, draw, convert and build the virtual worlds of REND386, VR-386 and AVRIL.
+
+    FILE may be the name of a bundled example. Exit status: 0 done, 1 bad input, 2 bad usage.
+
+    \b
+    Example:
+      vrtools view harbour --stereo anaglyph
+    """

@@ -1,0 +1,46 @@
+"""What the commands that read a file share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from vrtools.scene.world import World
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def stack(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+# These reach the command as keyword arguments for `vrtools.load`.
+reading_options = stack(
+    click.option("--from", "format", metavar="FORMAT", help="The input's format, if its name does not tell."),
+    click.option("--cfg", metavar="FILE", help="A REND386 or AVRIL configuration file to read first."),
+)
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    """Warnings go to standard error, one a line."""
+    for warning in warnings:
+        click.echo(f"warning: {warning}", err=True)
+
+
+def open_world(file: str, **reading: Any) -> World:
+    """Load a file and print its warnings."""
+    from vrtools.formats.loading import load
+
+    world = load(file, **reading)
+    print_warnings(world.warnings)
+    return world

@@ -1,0 +1,6 @@
+"""FIG: REND386's jointed figures."""
+
+from vrtools.formats.fig.reader import read
+from vrtools.geometry.axes import REND386 as AXES
+
+__all__ = ["AXES", "read"]

@@ -1,0 +1,52 @@
+"""Telling the user what a format could not keep, by kind and count."""
+
+from collections.abc import Callable, Collection
+
+from vrtools.scene.node import Node
+from vrtools.scene.world import World
+from vrtools.source.errors import counted
+from vrtools.source.output import Output
+
+
+def _shown(world: World) -> list[Node]:
+    return [node for node in world.nodes if node.mesh]
+
+
+def _corners(count: int) -> Callable[[World], int]:
+    return lambda world: sum(int((n.mesh.polygons.sizes == count).sum()) for n in world.nodes if n.mesh)
+
+
+def _having(array: str) -> Callable[[World], int]:
+    return lambda world: sum(getattr(node.mesh, array) is not None for node in _shown(world))
+
+
+def _surfaces(test: Callable[..., object]) -> Callable[[World], int]:
+    return lambda world: sum(bool(test(s)) for s in {s for node in _shown(world) for s in node.surfaces})
+
+
+# For each thing that a format may keep: how to count it, and what to say if it does not.
+FEATURES: dict[str, tuple[Callable[[World], int], str, str]] = {
+    "points": (_corners(1), "left out {}", "point"),
+    "lines": (_corners(2), "left out {}", "line"),
+    "levels": (lambda w: sum(len(n.levels) - 1 for n in _shown(w)), "left out {} of detail", "lower level"),
+    "normals": (_having("normals"), "left out the smooth shading of {}", "object"),
+    "vertex colours": (_having("colours"), "made the vertex colours of {} into face colours", "object"),
+    "textures": (_surfaces(lambda s: s.texture), "replaced {} with a mean colour", "texture"),
+    "alpha": (
+        _surfaces(lambda s: s.colour[3] < 255 and s.descriptor is None),
+        "did not keep the exact transparency of {}",
+        "surface",
+    ),
+    "hierarchy": (lambda w: sum(n.parent is not None for n in w.nodes), "flattened {}", "joint"),
+    "cameras": (lambda w: len(w.cameras.data), "left out {}", "camera"),
+    "lights": (lambda w: len(w.lights), "left out {}", "light"),
+    "animations": (lambda w: len(w.animations) + len(w.tasks), "left out {}", "animation"),
+    "splits": (lambda w: len(w.splits), "left out {}", "split"),
+}
+
+
+def report_losses(world: World, output: Output, keeps: Collection[str]) -> None:
+    """Warn of each feature that the world has and that is not among those the format keeps."""
+    for feature, (count_in, message, noun) in FEATURES.items():
+        if feature not in keeps and (count := count_in(world)):
+            output.warn(message.format(counted(count, noun)))

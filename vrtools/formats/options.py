@@ -1,0 +1,23 @@
+"""The choices that a reader or a writer may be given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each reader takes the options that concern it."""
+
+    cfg: Path | None = None  # A configuration file to read before a world.
+    dialect: str | None = None  # Which program's PLG this is.
+    palette: Path | None = None  # The palette that the file's colour numbers refer to.
+    lines: bool = False  # Bring in a DXF's lines and curves even if it has surfaces.
+    acis: bool = False  # Bring in a DXF's flat-faced ACIS bodies.
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    """Each writer takes the options that concern it."""
+
+    dos: bool = False  # Keep to what REND386 itself can load.
+    lod: bool = False  # Add simplified levels of detail.

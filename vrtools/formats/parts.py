@@ -1,0 +1,84 @@
+"""The object files that a WLD or FIG file names: finding them, reading each once, and placing them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from vrtools.formats.options import ReadOptions
+from vrtools.formats.registry import by_extension, format_named, read_source
+from vrtools.geometry import transforms
+from vrtools.geometry.mesh import Mesh
+from vrtools.scene.node import Level, Node
+from vrtools.scene.surface import MAPPED, Surface
+from vrtools.scene.world import World
+from vrtools.source.errors import LimitError, VrtoolsError, quote
+from vrtools.source.files import Source, Span
+
+
+class Parts:
+    """Looks files up as REND386 did, through one `loadpath` that is relative to the top file's folder."""
+
+    def __init__(self, top: Source) -> None:
+        self.resolver = top.resolver
+        self.home = top.path.parent
+        self.loadpath = ""
+        self._found: dict[tuple[str, str, Path], Path | None] = {}
+        self._models: dict[Source, World | VrtoolsError] = {}
+        self._flipped: dict[Mesh, Mesh] = {}
+
+    def open(self, name: str, where: Span, extension: str = "") -> Source | None:
+        """The named file, or None after a warning. `extension` is added to a name that lacks it."""
+        name = name.strip('"')
+        names = [name] if not extension or name.lower().endswith(extension) else [name + extension, name]
+        if "." in name.replace("\\", "/").rpartition("/")[2]:
+            names.reverse()
+        for each in names:
+            if path := self._find(each, where.path.parent):
+                return self.resolver.open(path)
+        folders = [self.home / self.loadpath.replace("\\", "/"), self.home, where.path.parent]
+        looked = " or ".join(dict.fromkeys(str(folder.absolute()) for folder in folders))
+        self.resolver.warn(f"{where}: cannot find {quote(names[0])} in {looked}")
+        return None
+
+    def _find(self, name: str, beside: Path) -> Path | None:
+        if (key := (name, self.loadpath, beside)) not in self._found:
+            names = [f"{self.loadpath}/{name}", name] if self.loadpath else [name]
+            if "/" in name or "\\" in name:  # A name with a folder of its own skips the loadpath.
+                names.reverse()
+            paths = (self.resolver.find(each, [folder]) for folder in (self.home, beside) for each in names)
+            self._found[key] = next(filter(None, paths), None)
+        return self._found[key]
+
+    def model(self, name: str, where: Span) -> World | None:
+        """The named object file, in any format, or None after a warning. Callers must not change it."""
+        if (source := self.open(name, where, ".plg")) is None:
+            return None
+        if source not in self._models:
+            try:
+                known = None if by_extension(source.path) else format_named("plg")
+                self._models[source] = read_source(source, ReadOptions(), where, known)
+            except LimitError:
+                raise
+            except VrtoolsError as error:
+                self._models[source] = error
+        if isinstance(model := self._models[source], World):
+            return model
+        self.resolver.warn(f"{where}: left out {quote(name)}: {model}")
+        return None
+
+    def keep_winding(self, node: Node) -> None:
+        """Let a mirroring scale turn a node inside out, as it did in REND386. Worlds rely on it."""
+        if transforms.mirrors(node.shape):
+            node.show([Level(self.flipped(level.mesh), level.threshold) for level in node.levels])
+
+    def flipped(self, mesh: Mesh) -> Mesh:
+        """The mesh inside out; the same one for every instance."""
+        if mesh not in self._flipped:
+            self._flipped[mesh] = mesh.flipped()
+        return self._flipped[mesh]
+
+
+def remap(surface: Surface, table: Mapping[int, int]) -> Surface:
+    """The surface after a surface map, which sees descriptors without their "mapped" bit."""
+    if surface.descriptor is None or (descriptor := table.get(surface.descriptor & ~MAPPED)) is None:
+        return surface
+    return Surface.of(descriptor)

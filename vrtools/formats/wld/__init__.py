@@ -1,0 +1,6 @@
+"""WLD worlds and CFG configuration files, which share one language."""
+
+from vrtools.formats.wld.reader import configure, read
+from vrtools.geometry.axes import REND386 as AXES
+
+__all__ = ["AXES", "configure", "read"]

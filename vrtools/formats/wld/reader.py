@@ -1,0 +1,135 @@
+"""Carrying out the statements of a world, in file order."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vrtools.formats.options import ReadOptions
+from vrtools.formats.parts import Parts
+from vrtools.formats.registry import MILLIMETRE
+from vrtools.formats.wld.areas import Areas
+from vrtools.formats.wld.context import Context, Skip, Statements
+from vrtools.formats.wld.lighting import Lighting
+from vrtools.formats.wld.machines import Machines
+from vrtools.formats.wld.objects import Objects
+from vrtools.formats.wld.stereo import StereoSettings
+from vrtools.formats.wld.surfaces import Surfaces
+from vrtools.formats.wld.syntax import Statement, parse_statements
+from vrtools.formats.wld.views import Views
+from vrtools.scene.settings import Viewing
+from vrtools.scene.world import World
+from vrtools.source import limits
+from vrtools.source.errors import FormatError
+from vrtools.source.files import Source
+
+_GIVE_UP_AFTER = 200  # A file that opens with this many lines and no statement among them is not a world.
+
+
+def read(source: Source, options: ReadOptions) -> World:
+    """Read a world, after its configuration file if there is one."""
+    world = World(MILLIMETRE)
+    world.hidden = "sort"
+    world.viewing = Viewing(orbit=False, show_position=True, show_compass=True)
+    reader = _Reader(Context(world, Parts(source)))
+    if options.cfg:
+        reader.run(source.resolver.open(options.cfg))
+    reader.run(source)
+    for family in reader.families:
+        family.finish()
+    if world.viewing.step is None and not world.cameras.automatic:
+        world.viewing.step = 10  # REND386's default, which is a walk.
+    return world
+
+
+def configure(model: World, cfg: Source) -> None:
+    """Give a model that is not a WLD the settings in a configuration file. What it omits stays."""
+    settings = World()
+    settings.viewing = replace(model.viewing)
+    settings.palette, settings.hidden = model.palette, model.hidden
+    reader = _Reader(Context(settings, Parts(cfg)))
+    reader.run(cfg)
+    for family in reader.families:
+        family.finish()
+    model.stereo, model.viewing = settings.stereo, settings.viewing
+    model.palette, model.hidden = settings.palette, settings.hidden
+    model.cameras.update({key: replace(camera, parent=None) for key, camera in settings.cameras.data.items()})
+    if reader.seen & {"light", "mlight", "ambient"}:
+        model.lights, model.ambient = settings.lights, settings.ambient
+    if reader.seen & {"skycolor", "groundcolor", "screencolor", "horizon"}:
+        model.backdrop = settings.backdrop
+
+
+class _Reader(Statements):
+    """Hands each statement to its family, and itself carries out those about files."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        surfaces, lighting = Surfaces(context), Lighting(context)
+        self.families: list[Statements] = [
+            Objects(context, surfaces),
+            Views(context, lighting),
+            surfaces,
+            lighting,
+            StereoSettings(context),
+            Areas(context),
+            Machines(context),
+        ]
+        self.seen: set[str] = set()
+        self._handlers: dict[str, Callable[..., None]] = {
+            name: getattr(family, name) for family in (self, *self.families) for name in vars(type(family))
+        }
+        self._parsed: dict[Source, list[Statement]] = {}
+        self._read_again = 0
+
+    def run(self, source: Source) -> None:
+        """Carry out a whole file."""
+        context = self.context
+        if source in self._parsed:
+            self._read_again += len(self._parsed[source]) + 1
+            limits.INCLUDED_AGAIN.check(self._read_again, context.statement.where)
+        else:
+            self._parsed[source] = _statements_of(source)
+            self.world.sources[source.path] = source.data
+        for statement in self._parsed[source]:
+            context.statement = statement
+            if statement.complaint:
+                context.warn(statement.complaint)
+            if statement.kind:
+                self.seen.add(statement.kind)
+                try:
+                    self._handlers[statement.kind](*statement.arguments)
+                except Skip as reason:
+                    context.warn(f"ignored this statement: {reason}")
+
+    def include(self, file: str) -> None:
+        where = self.context.statement.where
+        if source := self.context.parts.open(file, where):
+            try:
+                with source.resolver.reading(source, where):
+                    self.run(source)
+            except FormatError as error:
+                raise Skip(str(error)) from None
+
+    def loadpath(self, folder: str = "") -> None:
+        self.context.parts.loadpath = folder.strip('"')
+
+    def version(self, number: float) -> None:
+        if number > 5:
+            self.context.warn(f"this is for version {number:g}; vrtools knows the statements of version 5")
+
+    def no_effect(self) -> None:
+        """Hardware settings, and statements that did nothing in the originals either."""
+
+
+def _statements_of(source: Source) -> list[Statement]:
+    statements, understood = [], False
+    for statement in parse_statements(source):
+        statements.append(statement)
+        understood = understood or statement.kind is not None
+        if not understood and len(statements) >= _GIVE_UP_AFTER:
+            break
+    if not statements:
+        raise source.error("there is nothing here but comments and blank lines")
+    if not understood:
+        first = statements[0]
+        raise source.error(f"no line is a WLD or CFG statement: {first.complaint}", first.where.line)
+    return statements

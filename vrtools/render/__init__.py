@@ -1,0 +1,1 @@
+"""The software renderer: one module for each stage of the pipeline."""
