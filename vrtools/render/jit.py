@@ -1,0 +1,102 @@
+"""Compiling the kernels, keeping them between runs, and running them on all cores."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from vrtools.source.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without numba's reference counts, which threads would fight over.
+_OPTIONS = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+}
+
+
+def inline(function: Function) -> Function:
+    """Compile a step that is merged into each kernel that calls it."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """Compile a step that is large or seldom taken, and so is better left as a call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code for later runs."""
+    folder, usual = _cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        return cast(Function, numba.njit(cache=folder is not None, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """Numba notices a change only to a kernel's own file, so the folder is named for all the sources."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return cache_folder(f"kernels/{hashlib.sha256(sources).hexdigest()[:16]}")
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once, if the cache does not have what is needed."""
+
+    said = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("vrtools."):
+            self.said = True
+            later = "later runs use the cache" if _cache_folder() else "set VRTOOLS_CACHE to keep the result"
+            logging.getLogger("vrtools").warning("Compiling the renderer for this machine; %s ...", later)
+
+    def on_end(self, happening: Any) -> None:
+        """Nothing to add."""
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def core_count() -> int:
+    """The cores that this process may use, or the NUMBA_NUM_THREADS that is set."""
+    return int(numba.config.NUMBA_NUM_THREADS)
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    """Plain threads, since numba's own pools either break on fork or abort when two callers overlap."""
+    return ThreadPoolExecutor(max(core_count() - 1, 1), "vrtools")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+def share(work: Callable[..., None], arguments: Sequence[Any], scratches: Sequence[Any]) -> None:
+    """Call `work(counter, scratch, *arguments)` on one thread for each scratch, this one among them.
+
+    The threads take their jobs from the counter (see `lanes.take`), so none waits while work is left.
+    """
+    counter = np.zeros(1, np.int64)
+    others = [_helpers().submit(work, counter, scratch, *arguments) for scratch in scratches[1:]]
+    try:
+        work(counter, scratches[0], *arguments)
+    finally:
+        for other in others:
+            if not other.cancel():
+                other.result()

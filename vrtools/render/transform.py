@@ -1,0 +1,68 @@
+"""Transform: from a mesh's frame to the world's and the camera's."""
+
+from vrtools.render.jit import inline
+from vrtools.render.records import Array, Matrix, Meshes, Row, Vector
+
+
+@inline
+def matrix_of(rows: Array) -> Matrix:
+    """The top three rows of an array, as values that can stay in registers."""
+    return (
+        (rows[0, 0], rows[0, 1], rows[0, 2], rows[0, 3]),
+        (rows[1, 0], rows[1, 1], rows[1, 2], rows[1, 3]),
+        (rows[2, 0], rows[2, 1], rows[2, 2], rows[2, 3]),
+    )
+
+
+@inline
+def vector_of(values: Array) -> Vector:
+    """Three numbers from an array."""
+    return values[0] * 1.0, values[1] * 1.0, values[2] * 1.0
+
+
+@inline
+def vertex_of(meshes: Meshes, vertex: int) -> Vector:
+    """A packed vertex, in its mesh's frame."""
+    return meshes.x[vertex], meshes.y[vertex], meshes.z[vertex]
+
+
+@inline
+def dot(a: Vector | Row, b: Vector) -> float:
+    """The dot product of the first three components."""
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
+def cross(a: Vector | Row, b: Vector | Row) -> Row:
+    """The cross product, as a matrix row with no shift."""
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], 0.0
+
+
+@inline
+def move(m: Matrix, point: Vector) -> Vector:
+    """A point through a transform."""
+    return dot(m[0], point) + m[0][3], dot(m[1], point) + m[1][3], dot(m[2], point) + m[2][3]
+
+
+@inline
+def _row_times(r: Row, m: Matrix) -> Row:
+    return (
+        r[0] * m[0][0] + r[1] * m[1][0] + r[2] * m[2][0],
+        r[0] * m[0][1] + r[1] * m[1][1] + r[2] * m[2][1],
+        r[0] * m[0][2] + r[1] * m[1][2] + r[2] * m[2][2],
+        r[0] * m[0][3] + r[1] * m[1][3] + r[2] * m[2][3] + r[3],
+    )
+
+
+@inline
+def compose(outer: Matrix, inner: Matrix) -> Matrix:
+    """The transform that applies `inner` and then `outer`."""
+    return _row_times(outer[0], inner), _row_times(outer[1], inner), _row_times(outer[2], inner)
+
+
+@inline
+def normal_matrix(m: Matrix, mirrored: bool) -> Matrix:
+    """The transform for outward normals: the cofactors, negated for a mirror image."""
+    if mirrored:
+        return cross(m[2], m[1]), cross(m[0], m[2]), cross(m[1], m[0])
+    return cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])
