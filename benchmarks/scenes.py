@@ -1,4 +1,4 @@
-"""The scenes that the drawing benchmark uses. Each is wholly in view from every point of its camera's path."""
+"""The scenes of the drawing benchmark. Each is wholly in view from every point of its camera's path."""
 
 from dataclasses import dataclass
 

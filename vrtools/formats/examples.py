@@ -5,8 +5,6 @@ from pathlib import Path
 
 from vrtools.formats.registry import by_extension
 
-DEFAULT_WORLD = "harbour"
-
 
 def examples() -> dict[str, Path]:
     """Each bundled file, by its name both with and without the extension. Worlds hide objects."""

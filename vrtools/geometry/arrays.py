@@ -36,7 +36,7 @@ def offsets_of(sizes: ArrayLike) -> Ints:
 def ranges(starts: ArrayLike, sizes: ArrayLike) -> Ints:
     """`range(start, start + size)` for each pair, end to end."""
     offsets = offsets_of(sizes)
-    return np.repeat(starts - offsets[:-1], np.diff(offsets)) + np.arange(offsets[-1])
+    return np.repeat(np.asarray(starts) - offsets[:-1], np.diff(offsets)) + np.arange(offsets[-1])
 
 
 def dots(a: Floats, b: Floats) -> Floats:

@@ -134,7 +134,7 @@ class Mesh:
         return self.replace(polygons=polygons, slots=np.concatenate([self.slots[owners], self.slots[loose]]))
 
     def take(self, chosen: ArrayLike) -> Mesh:
-        """The polygons with these numbers, or where this mask is true, and only the vertices that they use."""
+        """The polygons with these numbers, or where this mask is true, and only their vertices."""
         offsets, indices = self.polygons.take(chosen)
         kept, renumbered = np.unique(indices, return_inverse=True)
         return self.reindexed(kept, Polygons(offsets, renumbered), self.slots[np.asarray(chosen)])

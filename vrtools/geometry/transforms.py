@@ -88,7 +88,7 @@ def cofactors(matrix: Floats) -> Floats:
 
 
 def split_rigid(matrix: Floats) -> tuple[Floats, Floats]:
-    """Part an affine matrix into the nearest rigid one and the scale, shear or mirror that comes before it."""
+    """Part an affine matrix into the nearest rigid one and the scale, shear or mirror before it."""
     u, _, vt = np.linalg.svd(matrix[:3, :3])
     if np.linalg.det(u @ vt) < 0:
         u[:, 2] *= -1

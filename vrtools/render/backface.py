@@ -4,19 +4,18 @@ Both passes write every candidate and advance only past the keepers. Which way e
 close to random, and a branch that the processor cannot predict would cost more than the test.
 """
 
-import numpy as np
-
-from vrtools.render.jit import inline
+from vrtools.render.jit import inline, uint64
 from vrtools.render.project import corner_of
 from vrtools.render.records import Array, Corner, Meshes, Record, Vector, Workspace
+from vrtools.render.stamp import stamp_of
 from vrtools.render.transform import cross, dot
 
 
 @inline
 def corners_of(corners: Array, face: int) -> tuple[int, int, int]:
     """A face's three vertices."""
-    at = face * np.uint64(3)
-    return corners[at], corners[at + np.uint64(1)], corners[at + np.uint64(2)]
+    at = face * uint64(3)
+    return corners[at], corners[at + uint64(1)], corners[at + uint64(2)]
 
 
 @inline
@@ -41,22 +40,26 @@ def must_clip(space: Workspace, a: int, b: int, c: int) -> bool:
 def keep_covering(meshes: Meshes, cluster: Record, space: Workspace) -> int:
     """List the faces whose box holds a pixel centre. That drops those off the screen as well."""
     kept = 0
-    for face in range(np.uint64(cluster.face_count)):
+    for face in range(uint64(cluster.face_count)):
         a, b, c = corners_of(meshes.corners, cluster.first_face + face)
         spread = (space.cells[a] ^ space.cells[b]) | (space.cells[a] ^ space.cells[c])
-        space.kept[np.uint64(kept)] = face
+        space.kept[uint64(kept)] = face
         kept += ((spread & 0xFFFF != 0) & (spread >> 16 != 0)) | must_clip(space, a, b, c)
     return kept
 
 
 @inline
-def keep_facing(meshes: Meshes, cluster: Record, space: Workspace, candidates: int, mirrored: bool) -> int:
-    """Narrow the list to the faces that turn toward the eye, and those that clipping must decide."""
-    kept, sign = 0, -1.0 if mirrored else 1.0
+def keep_facing(meshes: Meshes, cluster: Record, space: Workspace, candidates: int, shown: float) -> int:
+    """Narrow the list to the faces that turn toward the eye and cover a pixel, and note their stamps.
+
+    `shown` is 1 to keep fronts, -1 for a mirror image, and 0 for both. Faces that need clipping all stay.
+    """
+    kept = 0
     for i in range(candidates):
         face = space.kept[i]
         a, b, c = corners_of(meshes.corners, cluster.first_face + face)
         area = frontness(corner_of(space, a, 0), corner_of(space, b, 0), corner_of(space, c, 0))
-        space.kept[np.uint64(kept)] = face
-        kept += (area * sign > 0) | must_clip(space, a, b, c)
+        stamp = stamp_of(space, a, b, c)
+        space.kept[uint64(kept)], space.stamps[uint64(kept)] = face, stamp
+        kept += ((area * shown >= 0) & (area != 0) & (stamp != 0)) | must_clip(space, a, b, c)
     return kept

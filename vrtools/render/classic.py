@@ -9,8 +9,7 @@ from PIL import Image
 from vrtools.render.picture import Picture
 from vrtools.scene.palette import Palette, nearest_colours
 from vrtools.source.errors import VrtoolsError
-
-SCREEN = (320, 200)
+from vrtools.source.images import CLASSIC_SCREEN
 
 
 def to_palette(picture: Picture, palette: Palette) -> None:
@@ -23,11 +22,13 @@ def to_palette(picture: Picture, palette: Palette) -> None:
 @lru_cache(maxsize=1)
 def surround(file: bytes | None) -> Image.Image:
     """The screen outside the view's window: a world's `viewframe` picture, or black."""
-    screen = Image.new("RGBX", SCREEN)
+    screen = Image.new("RGBX", CLASSIC_SCREEN)
     try:
         if file:
             screen.paste(
-                Image.open(io.BytesIO(file), formats=["PCX", "PNG"]).crop((0, 0, *SCREEN)).convert("RGBX")
+                Image.open(io.BytesIO(file), formats=["PCX", "PNG"])
+                .crop((0, 0, *CLASSIC_SCREEN))
+                .convert("RGBX")
             )
     except (OSError, ValueError, Image.DecompressionBombError):
         raise VrtoolsError("the world's viewframe is not a PCX picture that can be read") from None

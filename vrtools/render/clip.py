@@ -46,7 +46,7 @@ def _between(ring: Array, inner: int, outer: int, share: float, to: int) -> None
 
 @routine
 def clip(view: View, ring: Array, size: int) -> int:
-    """Cut the polygon in `ring[0]` by every plane and return its new size. A line stays in the first two places."""
+    """Cut the polygon in `ring[0]` by every plane and return its new size. A line stays a line."""
     closed = size > 2
     for plane in _planes(view):
         kept = 0

@@ -50,7 +50,7 @@ class MeshStore:
 
 
 def _pack(meshes: Sequence[Mesh]) -> tuple[Meshes, Ints, Floats, Floats]:
-    """The buffers, and each mesh's number of clusters and bounding sphere. All are done at once, for speed."""
+    """The buffers, and each mesh's number of clusters and bounding sphere. One pass does them all."""
     whole = Mesh.join(meshes)
     corners, owners, groups = _faces(whole, [len(mesh) for mesh in meshes])
     offsets, indices = whole.polygons
@@ -93,7 +93,7 @@ def _pack(meshes: Sequence[Mesh]) -> tuple[Meshes, Ints, Floats, Floats]:
 
 
 def _faces(whole: Mesh, polygon_counts: list[int]) -> tuple[Array, Ints, Ints]:
-    """Triangles and strokes, the polygon of each, and its group: twice its mesh's number, plus 1 for a stroke."""
+    """Triangles and strokes, the polygon of each, and its group: 2 x its mesh's number, + 1 if a stroke."""
     offsets, indices = whole.polygons
     triangles, owners = whole.triangulation
     loose = np.flatnonzero(whole.polygons.sizes < 3)
@@ -106,7 +106,7 @@ def _faces(whole: Mesh, polygon_counts: list[int]) -> tuple[Array, Ints, Ints]:
 
 
 def _spheres(points: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    """For each run of points, the middle of its box and the distance to its farthest point. Empty runs give zeros."""
+    """For each run of points, the middle of its box and the radius about that. Empty runs give zeros."""
     centres, radii, sizes = np.zeros((len(starts) - 1, 3)), np.zeros(len(starts) - 1), np.diff(starts)
     firsts = starts[:-1][sizes > 0]
     centres[sizes > 0] = (np.minimum.reduceat(points, firsts) + np.maximum.reduceat(points, firsts)) / 2

@@ -1,8 +1,6 @@
 """Arithmetic on packed colours."""
 
-import numpy as np
-
-from vrtools.render.jit import inline
+from vrtools.render.jit import inline, int64
 
 OPAQUE = 0xFF000000
 
@@ -10,7 +8,7 @@ OPAQUE = 0xFF000000
 @inline
 def channel(colour: int, number: int) -> int:
     """Red, green, blue or alpha."""
-    return np.int64(colour) >> (8 * number) & 255
+    return int64(colour) >> (8 * number) & 255
 
 
 @inline

@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from vrtools.render.jit import inline
+from vrtools.render.jit import inline, int64
 from vrtools.render.records import Array, Record, Vector, View
 
 
@@ -30,8 +28,8 @@ def out_of_view(view: View, centre: Vector, radius: float) -> bool:
 
 @inline
 def choose_level(view: View, levels: Array, item: Record, depth: float) -> int:
-    """The first level whose threshold the object's radius on screen reaches, or -1 if it is too small for all."""
-    first = np.int64(item.first_level)
+    """The first level whose threshold the object's radius on screen reaches, or -1 for none."""
+    first = int64(item.first_level)
     for level in range(first, first + item.level_count):
         if depth < view.hither or item.radius * view.detail >= levels[level].threshold * depth:
             return level

@@ -26,6 +26,11 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 
+# Casts for kernels, where a machine word of any size stands for the `int` or `float` of an annotation.
+int64 = cast(Callable[[Any], int], np.int64)
+uint64 = cast(Callable[[Any], int], np.uint64)
+float32 = cast(Callable[[Any], float], np.float32)
+
 
 def inline(function: Function) -> Function:
     """Compile a step that is merged into each kernel that calls it."""
@@ -69,7 +74,13 @@ class _CompileNotice(event.Listener):
         """Nothing to add."""
 
 
-event.register("numba:compile", _CompileNotice())
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)
+
+
+def has_compiled() -> bool:
+    """Whether this process has had to compile anything."""
+    return _NOTICE.said
 
 
 def core_count() -> int:

@@ -1,7 +1,7 @@
 """The few operations that numba cannot express, written as portable LLVM instructions.
 
-Most spans are shorter than the loops that a compiler vectorises, so spans are filled eight pixels at a
-time under a mask. Each step reads and rewrites all eight, so rows need LANES spare pixels at the end.
+Most spans are shorter than the loops that a compiler vectorises, so pixels are filled eight at a time under
+a mask of eight bits. Each step reads and rewrites all eight, so rows need LANES spare pixels at the end.
 """
 
 from typing import Any
@@ -11,8 +11,10 @@ from numba import types
 from numba.extending import intrinsic
 
 LANES = 8
-_INTS = ir.VectorType(ir.IntType(32), LANES)
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+STAMP_ROWS = 4
+_INT = ir.IntType(32)
+_INTS, _FLOATS = ir.VectorType(_INT, LANES), ir.VectorType(ir.FloatType(), LANES)
+_RAMP = types.UniTuple(types.float32, 2)  # A value at the first pixel, and the step to the next.
 
 
 @intrinsic
@@ -26,9 +28,13 @@ def take(typing: Any, counter: Any) -> Any:
     return types.int64(counter), build
 
 
-def _spread(builder: Any, value: Any, vector: Any) -> Any:
-    first = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INTS([0] * LANES))
+def _spread(builder: Any, value: Any, count: int = LANES) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, count)(ir.Undefined), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, count)([0] * count))
+
+
+def _spread_each(builder: Any, values: Any, count: int = LANES) -> list[Any]:
+    return [_spread(builder, builder.extract_value(values, i), count) for i in range(values.type.count)]
 
 
 def _lanes_at(context: Any, builder: Any, array_type: Any, array: Any, at: Any, vector: Any) -> Any:
@@ -36,8 +42,9 @@ def _lanes_at(context: Any, builder: Any, array_type: Any, array: Any, at: Any, 
     return builder.bitcast(builder.gep(data, [at]), vector.as_pointer())
 
 
-def _first(builder: Any, count: Any) -> Any:
-    return builder.icmp_signed("<", _INTS(list(range(LANES))), _spread(builder, count, _INTS))
+def _chosen(builder: Any, bits: Any) -> Any:
+    own_bits = builder.and_(_spread(builder, bits), _INTS([1 << lane for lane in range(LANES)]))
+    return builder.icmp_unsigned("!=", own_bits, _INTS([0] * LANES))
 
 
 def _store_where(builder: Any, mask: Any, values: Any, place: Any) -> None:
@@ -45,38 +52,55 @@ def _store_where(builder: Any, mask: Any, values: Any, place: Any) -> None:
 
 
 @intrinsic
-def paint(typing: Any, pixels: Any, at: Any, count: Any, colour: Any) -> Any:
-    """Set the first `count`, and at most LANES, of the pixels from `pixels[at]` on."""
+def paint(typing: Any, pixels: Any, at: Any, mask: Any, colour: Any) -> Any:
+    """Of the LANES pixels from `pixels[at]` on, set those whose bit is in `mask`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, at, count, colour = arguments
+        array, at, mask, colour = arguments
         place = _lanes_at(context, builder, pixels, array, at, _INTS)
-        _store_where(builder, _first(builder, count), _spread(builder, colour, _INTS), place)
+        _store_where(builder, _chosen(builder, mask), _spread(builder, colour), place)
 
     return types.none(pixels, types.int64, types.int32, types.uint32), build
 
 
 @intrinsic
 def paint_nearer(
-    typing: Any, pixels: Any, at: Any, count: Any, colour: Any, depths: Any, depth_at: Any, w: Any, mark: Any
+    typing: Any, pixels: Any, at: Any, mask: Any, colour: Any, depths: Any, depth_at: Any, w: Any, mark: Any
 ) -> Any:
-    """The same, only where `w` is at least what `depths` holds; there, `mark` replaces that.
+    """The same, only where the ramp `w` is at least what `depths` holds; there, `mark` replaces that."""
 
-    `w` and `mark` are each a value at the first pixel and a step from one pixel to the next.
-    """
-
-    def ramp(builder: Any, pair: Any) -> Any:
-        start, step = (_spread(builder, builder.extract_value(pair, i), _FLOATS) for i in (0, 1))
+    def along(builder: Any, ramp: Any) -> Any:
+        start, step = _spread_each(builder, ramp)
         return builder.fadd(start, builder.fmul(step, _FLOATS([float(lane) for lane in range(LANES)])))
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pixel_array, at, count, colour, depth_array, depth_at, w, mark = arguments
+        pixel_array, at, bits, colour, depth_array, depth_at, w, mark = arguments
         place = _lanes_at(context, builder, pixels, pixel_array, at, _INTS)
         depth_place = _lanes_at(context, builder, depths, depth_array, depth_at, _FLOATS)
-        nearer = builder.fcmp_ordered(">=", ramp(builder, w), builder.load(depth_place, align=4))
-        mask = builder.and_(nearer, _first(builder, count))
-        _store_where(builder, mask, ramp(builder, mark), depth_place)
-        _store_where(builder, mask, _spread(builder, colour, _INTS), place)
+        nearer = builder.fcmp_ordered(">=", along(builder, w), builder.load(depth_place, align=4))
+        mask = builder.and_(nearer, _chosen(builder, bits))
+        _store_where(builder, mask, along(builder, mark), depth_place)
+        _store_where(builder, mask, _spread(builder, colour), place)
 
-    pair = types.UniTuple(types.float32, 2)
-    return types.none(pixels, types.int64, types.int32, types.uint32, depths, types.int64, pair, pair), build
+    return types.none(
+        pixels, types.int64, types.int32, types.uint32, depths, types.int64, _RAMP, _RAMP
+    ), build
+
+
+@intrinsic
+def above(typing: Any, plane: Any, level: Any) -> Any:
+    """One bit for each pixel of STAMP_ROWS rows of LANES: whether `a x + b y + c` is above `level` there."""
+    count = LANES * STAMP_ROWS
+    floats = ir.VectorType(ir.FloatType(), count)
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, b, c = _spread_each(builder, arguments[0], count)
+        x, y = (
+            floats([float(i % LANES) for i in range(count)]),
+            floats([float(i // LANES) for i in range(count)]),
+        )
+        for factor, place in ((a, x), (b, y)):
+            c = builder.fadd(builder.fmul(factor, place, flags=["contract"]), c, flags=["contract"])
+        return builder.bitcast(builder.fcmp_ordered(">", c, _spread(builder, arguments[1], count)), _INT)
+
+    return types.uint32(types.UniTuple(types.float32, 3), types.float32), build

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from vrtools.render.colour import OPAQUE, dim, tint
-from vrtools.render.jit import inline, routine
+from vrtools.render.jit import inline, int64, routine
 from vrtools.render.records import LIT, SOLID, Array, Meshes, Placed, Record, Scene, Vector, View
 from vrtools.render.transform import dot, move, vector_of, vertex_of
 
@@ -31,11 +29,11 @@ def shade(view: View, scene: Scene, lights: Array, surface: Record, point: Vecto
         brightness = view.ambient
         for i in range(len(lights)):
             brightness += max(cosine(lights[i], point, normal), 0.0) * lights[i].intensity
-        return dim(np.int64(surface.colour), min(max(brightness, 0.0), 1.0))
+        return dim(int64(surface.colour), min(max(brightness, 0.0), 1.0))
     level = 128 * view.ambient + _NUDGE
     for i in range(len(lights)):
         level += max(int(128 * cosine(lights[i], point, normal) + _NUDGE), 0) * lights[i].intensity
-    return np.int64(scene.lit_shades[surface.hue, min(max(int(level), 0), 128) * surface.value >> 7])
+    return int64(scene.lit_shades[surface.hue, min(max(int(level), 0), 128) * surface.value >> 7])
 
 
 @inline
@@ -55,14 +53,14 @@ def light_polygon(
     first: Vector,
     back: bool,
 ) -> tuple[int, int]:
-    """A polygon's one colour, lit at its first corner; and for metal and glass, the hue and phase of its bands."""
+    """A polygon's one colour, lit at its first corner; and the hue and phase of any bands."""
     if surface.kind == SOLID:
-        return np.int64(surface.colour), 0
+        return int64(surface.colour), 0
     point, normal = move(placed.to_world, first), _outward(placed, face.normal, back)
     if surface.kind == LIT:
         return shade(view, scene, lights, surface, point, normal), 0
     phase = (surface.value - 2 * int(128 * cosine(lights[0], point, normal) + _NUDGE)) >> 4 & 31
-    return np.int64(surface.colour), (surface.hue + 1) << 5 | phase
+    return int64(surface.colour), (surface.hue + 1) << 5 | phase
 
 
 @inline
@@ -81,7 +79,7 @@ def light_vertex(
     normal = _outward(placed, meshes.normals[vertex], back)
     if surface.kind == LIT and dot(normal, normal) > 0:
         flat = shade(view, scene, lights, surface, move(placed.to_world, vertex_of(meshes, vertex)), normal)
-    by = np.int64(meshes.tints[vertex])
+    by = int64(meshes.tints[vertex])
     return flat if by == 0xFFFFFFFF else tint(flat, by)
 
 
@@ -91,4 +89,4 @@ def band_colour(scene_bands: Array, colour: int, hue_and_phase: int, row: int) -
     hue, phase = (hue_and_phase >> 5) - 1, (hue_and_phase + row) & 31
     if hue < 0:
         return dim(colour, 1 - abs(phase - 15.5) / 24)
-    return np.int64(scene_bands[hue, phase]) & ~OPAQUE | colour & OPAQUE
+    return int64(scene_bands[hue, phase]) & ~OPAQUE | colour & OPAQUE

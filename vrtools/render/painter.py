@@ -120,7 +120,8 @@ def _workspace(meshes: Meshes) -> Workspace:
         int(meshes.clusters[name].max(initial=0)) + 32 for name in ("vertex_count", "face_count")
     )
     x, y, w = np.empty((3, vertices), np.float32)
-    return Workspace(x, y, w, np.empty(vertices, np.int32), np.empty(faces, np.uint32), np.empty(RING_SHAPE))
+    kept, stamps = np.empty((2, faces), np.uint32)
+    return Workspace(x, y, w, np.empty(vertices, np.int32), kept, stamps, np.empty(RING_SHAPE))
 
 
 def _sort_space(triangles: int, depths: int) -> SortSpace:

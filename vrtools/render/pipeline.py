@@ -6,13 +6,11 @@ draw_geometry   for each object: cull, choose the level of detail
 draw_strips     for each strip of rows: clear, depth sort, scan convert
 """
 
-import numpy as np
-
 from vrtools.render.backface import corners_of, faces_eye, frontness, keep_covering, keep_facing, must_clip
 from vrtools.render.clip import emit_clipped, put
 from vrtools.render.colour import OPAQUE, tint
 from vrtools.render.cull import choose_level, out_of_view
-from vrtools.render.jit import inline, kernel, routine
+from vrtools.render.jit import inline, int64, kernel, routine, uint64
 from vrtools.render.lanes import take
 from vrtools.render.light import light_polygon, light_vertex
 from vrtools.render.project import corner_of, emit, project_cluster
@@ -20,6 +18,7 @@ from vrtools.render.records import (
     BANDED,
     METAL,
     SMOOTH,
+    STAMPED,
     TRANSLUCENT,
     YIELDS,
     Array,
@@ -44,6 +43,7 @@ from vrtools.render.sort import (
     sort_strip,
     triangle_depths,
 )
+from vrtools.render.stamp import TOO_LARGE
 from vrtools.render.stroke import emit_stroke
 from vrtools.render.transform import compose, matrix_of, move, normal_matrix, vector_of, vertex_of
 from vrtools.scene.node import BEHIND
@@ -65,7 +65,7 @@ def draw_geometry(
         chunk = take(counter)
         if chunk >= len(scene.chunks) - 1:
             return
-        out, count = batches.triangles[chunk], np.int64(0)
+        out, count = batches.triangles[chunk], int64(0)
         for number in range(scene.chunks[chunk], scene.chunks[chunk + 1]):
             piece = scene.pieces[number]
             item = scene.objects[piece.object]
@@ -90,8 +90,8 @@ def draw_geometry(
                     count = _draw_strokes(out, count, view, scene, meshes, lights, placed, cluster, space)
                     continue
                 kept = keep_covering(meshes, cluster, space)
-                if not item.two_sided:
-                    kept = keep_facing(meshes, cluster, space, kept, placed.mirrored)
+                shown = 0.0 if item.two_sided else -1.0 if placed.mirrored else 1.0
+                kept = keep_facing(meshes, cluster, space, kept, shown)
                 count = _draw_faces(out, count, view, scene, meshes, lights, placed, cluster, space, kept)
         list_by_strip(batches, chunk, count)
 
@@ -127,8 +127,8 @@ def _place(view: View, scene: Scene, item: Record, to_world: Matrix, depth: floa
         to_world,
         compose(view.to_camera, to_world),
         normal_matrix(to_world, item.mirrored),
-        np.int64(item.first_slot),
-        np.int64(item.depth_type),
+        int64(item.first_slot),
+        int64(item.depth_type),
         object_order(view, scene.splits, item, move(to_world, vector_of(item.centre)), depth),
         depth + item.reach,
         2 * item.reach,
@@ -166,7 +166,7 @@ def _draw_faces(
     for i in range(kept):
         face = meshes.faces[cluster.first_face + space.kept[i]]
         a, b, c = corners_of(meshes.corners, cluster.first_face + space.kept[i])
-        surface = scene.surfaces[np.uint64(placed.first_slot + face.slot)]
+        surface = scene.surfaces[uint64(placed.first_slot + face.slot)]
 
         clipped = must_clip(space, a, b, c)
         if clipped:
@@ -176,10 +176,7 @@ def _draw_faces(
                 move(placed.to_camera, vertex_of(meshes, base + c)),
             )
         else:
-            area = frontness(corner_of(space, a, 0), corner_of(space, b, 0), corner_of(space, c, 0))
-            if area == 0:
-                continue
-            front = area > 0
+            front = frontness(corner_of(space, a, 0), corner_of(space, b, 0), corner_of(space, c, 0)) > 0
         back = front == placed.mirrored
         if back and not surface.two_sided:
             continue
@@ -190,8 +187,8 @@ def _draw_faces(
             if face.outline == 0:
                 depth, nearest = triangle_depths(placed, space.w[a], space.w[b], space.w[c])
             else:
-                depth, nearest = outline_depths(placed, space.w, outlines, np.uint64(face.outline))
-                first = outlines[face.outline + np.uint64(1)]
+                depth, nearest = outline_depths(placed, space.w, outlines, uint64(face.outline))
+                first = outlines[face.outline + uint64(1)]
             colour, bands = light_polygon(
                 view, scene, lights, placed, surface, face, vertex_of(meshes, base + first), back
             )
@@ -212,8 +209,14 @@ def _draw_faces(
                 put(space.ring, at, move(placed.to_camera, vertex_of(meshes, base + vertex)), colours[at])
             count = emit_clipped(out, count, view, space.ring, front, bands, key, style)
         else:
-            second = corner_of(space, b, colours[1] if style & SMOOTH else bands)
-            corners = corner_of(space, a, colours[0]), second, corner_of(space, c, colours[2])
+            if not style & SMOOTH:
+                colours = colours[0], bands, int64(space.stamps[i])
+                style |= STAMPED if space.stamps[i] != TOO_LARGE else 0
+            corners = (
+                corner_of(space, a, colours[0]),
+                corner_of(space, b, colours[1]),
+                corner_of(space, c, colours[2]),
+            )
             count = emit(out, count, view, corners, key, style)
     return count
 
@@ -230,12 +233,12 @@ def _draw_strokes(
     cluster: Record,
     space: Workspace,
 ) -> int:
-    """Lines and points, which are never lit; or for a wireframe, the edges of the faces that turn to the eye."""
+    """Lines and points, which are never lit; or for a wireframe, the edges of the front faces."""
     base, outlines, done = cluster.first_vertex, meshes.outlines[cluster.first_outline :], 0
     for number in range(cluster.first_face, cluster.first_face + cluster.face_count):
         face, (a, b, c) = meshes.faces[number], corners_of(meshes.corners, number)
         surface = scene.surfaces[placed.first_slot + face.slot]
-        colour, ends, edges = np.int64(surface.unlit), meshes.corners[3 * np.int64(number) :][:3], 1
+        colour, ends, edges = int64(surface.unlit), meshes.corners[3 * int64(number) :][:3], 1
         if not cluster.strokes:
             back = placed.mirrored == faces_eye(
                 move(placed.to_camera, vertex_of(meshes, base + a)),

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vrtools.render.jit import inline
+from vrtools.render.jit import float32, inline, uint64
 from vrtools.render.records import Array, Corner, Matrix, Meshes, Record, Vector, View, Workspace
 from vrtools.render.transform import move, vertex_of
 
@@ -42,11 +42,11 @@ def next_centre(coordinate: float, low: float, high: float) -> int:
 def project_cluster(view: View, to_camera: Matrix, meshes: Meshes, cluster: Record, space: Workspace) -> None:
     """Transform and project a cluster's vertices. The loop has no branch, so it is vectorised."""
     first = cluster.first_vertex
-    right, bottom = np.float32(view.width), np.float32(view.height)
-    for i in range(np.uint64(cluster.vertex_count)):
+    right, bottom = float32(view.width), float32(view.height)
+    for i in range(uint64(cluster.vertex_count)):
         point = move(to_camera, vertex_of(meshes, first + i))
         exact_x, exact_y, w = project(view, point)
-        x, y = np.float32(exact_x), np.float32(exact_y)
+        x, y = float32(exact_x), float32(exact_y)
         inside = (
             (point[2] >= view.hither)
             & (x > GUARD_LOW)
@@ -54,8 +54,8 @@ def project_cluster(view: View, to_camera: Matrix, meshes: Meshes, cluster: Reco
             & (y > GUARD_LOW)
             & (y < GUARD_HIGH)
         )
-        column = np.int32(np.ceil(min(max(x, np.float32(0)), right)))
-        row = np.int32(np.ceil(min(max(y, np.float32(0)), bottom)))
+        column = np.int32(np.ceil(min(max(x, float32(0)), right)))
+        row = np.int32(np.ceil(min(max(y, float32(0)), bottom)))
         cell = np.int32(row << 16 | column) if inside else np.int32(-1)
         space.x[i], space.y[i], space.w[i], space.cells[i] = x, y, w, cell
 
@@ -70,14 +70,14 @@ def corner_of(space: Workspace, vertex: int, colour: int) -> Corner:
 def emit(
     out: Array, count: int, view: View, corners: tuple[Corner, Corner, Corner], key: int, style: int
 ) -> int:
-    """Add a triangle to a chunk's batch and return the new count, which goes on rising when there is no room."""
+    """Add a triangle to a chunk's batch and return the new count, which rises even if there is no room."""
     a, b, c = corners
     top = next_centre(min(a[1], b[1], c[1]), 0.0, float(view.height))
     bottom = next_centre(max(a[1], b[1], c[1]), 0.0, float(view.height))
     if top >= bottom:
         return count
     if count < len(out):
-        triangle = out[np.uint64(count)]
+        triangle = out[uint64(count)]
         triangle.key, triangle.style = key, style
         triangle.x[0], triangle.y[0], triangle.w[0], triangle.colour[0] = a
         triangle.x[1], triangle.y[1], triangle.w[1], triangle.colour[1] = b

@@ -149,13 +149,16 @@ class Workspace(NamedTuple):
     x: Array
     y: Array
     w: Array
-    cells: Array  # The next pixel centre right of and below each vertex, as two 16-bit halves; -1 if it must be clipped.
-    kept: Array  # The faces that are still candidates.
+    # The next pixel centre right of and below each vertex, as two 16-bit halves; -1 if it must be clipped.
+    cells: Array
+    kept: Array  # The faces that are still candidates,
+    stamps: Array  # and the pixels that each covers.
     ring: Array  # The polygon being clipped, twice over: camera x, y, z and four colour channels.
 
 
-# Styles, as flags. A banded triangle keeps its hue and phase in its second colour.
-SMOOTH, TRANSLUCENT, BANDED, YIELDS = 1, 2, 4, 8
+# Styles, as flags. A triangle that is not smooth has two colours to spare: the second holds the hue and phase
+# of its bands, and the third its stamp.
+SMOOTH, TRANSLUCENT, BANDED, YIELDS, STAMPED = 1, 2, 4, 8, 16
 TRIANGLE = _record(
     key="i8", x=("f4", 3), y=("f4", 3), w=("f4", 3), colour=("u4", 3), style="u4", strips=("u2", 2)
 )

@@ -8,13 +8,14 @@ from PIL import Image
 
 from vrtools.geometry.arrays import Bytes
 from vrtools.render import classic
-from vrtools.render.jit import core_count
+from vrtools.render.jit import core_count, has_compiled
 from vrtools.render.painter import Manner, Painter, Shot
 from vrtools.render.picture import Picture
-from vrtools.render.stereo import LAYOUTS, LEFT, RIGHT, eye_shot
+from vrtools.render.stereo import LAYOUTS, LEFT, RIGHT, compile_layouts, eye_shot
 from vrtools.scene.camera import Camera
 from vrtools.scene.settings import HIDDEN_METHODS, Stereo
 from vrtools.scene.world import World
+from vrtools.source.images import CLASSIC_SCREEN
 
 Overlay = Callable[[Bytes], None]
 _SPACING_PER_CONVERGENCE = 1 / 30
@@ -69,9 +70,9 @@ class Renderer:
         eyes take turns, left first. `overlay` may paint on each eye's picture before they are combined.
         """
         self._check()
-        camera = camera or world.start
         if isinstance(stereo, str):
             stereo = replace(world.stereo, mode=None if stereo == "off" else stereo)
+        camera = camera or self.starting_camera(world, stereo)
         if stereo is None or stereo.mode is None:
             shot = Shot(camera, camera.pose, camera.zoom)
             return self._eye(world, shot, self._picture("screen", self.width, self.height), overlay).rgb
@@ -86,6 +87,14 @@ class Renderer:
             return left.rgb
         LAYOUTS[str(stereo.mode)].combine(left, right, screen, self._threads)
         return screen.rgb
+
+    def starting_camera(self, world: World, stereo: Stereo | None = None) -> Camera:
+        """The world's starting view, or if it has none, one that fits the world into each eye's picture."""
+        if not world.cameras.automatic or "start" in world.cameras:
+            return world.start
+        mode, zoom = (stereo.mode, stereo.zoom) if stereo and stereo.mode else (None, None)
+        width, height = self.eye_size(mode)
+        return world.cameras.framed(width / height, zoom)
 
     def eye_size(self, mode: str | None) -> tuple[int, int]:
         """The width and height of each eye's picture in a stereo mode."""
@@ -125,14 +134,16 @@ class Renderer:
             picture.paste(large.image().reduce(samples))
         else:
             self._painter.paint(world, shot, manner, picture)
+        if has_compiled():
+            compile_layouts()
         if overlay:
             overlay(picture.rgb)
         return picture
 
     def _paint_classic(self, world: World, shot: Shot, manner: Manner, picture: Picture) -> None:
-        width = max(round(classic.SCREEN[0] * picture.width / self.width), 1)
-        height = max(round(classic.SCREEN[1] * picture.height / self.height), 1)
-        window = world.viewing.window if (width, height) == classic.SCREEN else None
+        width = max(round(CLASSIC_SCREEN[0] * picture.width / self.width), 1)
+        height = max(round(CLASSIC_SCREEN[1] * picture.height / self.height), 1)
+        window = world.viewing.window if (width, height) == CLASSIC_SCREEN else None
         small = self._picture("small", *(window[2:] if window else (width, height)))
         aspect = picture.width / width / (picture.height / height)
         self._painter.paint(world, shot, replace(manner, stipple=True, pixel_aspect=aspect), small)

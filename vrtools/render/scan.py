@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vrtools.render.colour import OPAQUE, blend, channel, pack
-from vrtools.render.jit import inline, routine
-from vrtools.render.lanes import LANES, paint, paint_nearer
+from vrtools.render.jit import float32, inline, int64, routine, uint64
+from vrtools.render.lanes import LANES, STAMP_ROWS, paint, paint_nearer
 from vrtools.render.light import band_colour
 from vrtools.render.project import next_centre
-from vrtools.render.records import BANDED, SMOOTH, TRANSLUCENT, YIELDS, Array, Record, Vector, View
+from vrtools.render.records import BANDED, SMOOTH, STAMPED, TRANSLUCENT, YIELDS, Array, Record, Vector, View
+from vrtools.render.stamp import least
 
 # Smaller than any true gap between an edge and a pixel centre, and larger than the rounding of an edge.
 _TIE = 2.0**-32
@@ -50,8 +51,8 @@ def _edges(triangle: Record, strip: Strip) -> tuple[Edges, int, int]:
     x, y = triangle.x, triangle.y
     # Each corner's rank from the top, found without a branch.
     rank_1, rank_2 = (y[1] >= y[0]) + (y[1] > y[2]), (y[2] >= y[0]) + (y[2] >= y[1])
-    order = np.uint64(1 << 2 * rank_1 | 2 << 2 * rank_2)
-    top, middle, bottom = order & np.uint64(3), order >> np.uint64(2) & np.uint64(3), order >> np.uint64(4)
+    order = uint64(1 << 2 * rank_1 | 2 << 2 * rank_2)
+    top, middle, bottom = order & uint64(3), order >> uint64(2) & uint64(3), order >> uint64(4)
     x0, x1, x2 = np.float64(x[top]), np.float64(x[middle]), np.float64(x[bottom])
     y0, y1, y2 = np.float64(y[top]), np.float64(y[middle]), np.float64(y[bottom])
     edges = Edges(
@@ -94,10 +95,40 @@ def _depth_plane(triangle: Record) -> tuple[Vector, float, float]:
 
 @inline
 def _row_colour(view: View, bands: Array, triangle: Record, y: int) -> int:
-    colour = np.int64(triangle.colour[0])
+    colour = int64(triangle.colour[0])
     if triangle.style & BANDED:
-        return band_colour(bands, colour, np.int64(triangle.colour[1]), int(y * view.band_scale))
+        return band_colour(bands, colour, int64(triangle.colour[1]), int(y * view.band_scale))
     return colour
+
+
+@inline
+def _first(count: int) -> int:
+    """The mask for that many pixels, or for all LANES."""
+    return (1 << min(count, LANES)) - 1
+
+
+@inline
+def _fill_stamp(view: View, strip: Strip, triangle: Record) -> None:
+    """Always STAMP_ROWS steps, since a loop of varying length would cost more than the empty rows do."""
+    x = int(np.ceil(least(triangle.x[0], triangle.x[1], triangle.x[2])))
+    top = int(np.ceil(least(triangle.y[0], triangle.y[1], triangle.y[2])))
+    colour, stamp = triangle.colour[0], int64(triangle.colour[2])
+    (dx, dy, origin), factor, margin = _depth_plane(triangle)
+    for row in range(STAMP_ROWS):
+        y = min(max(top + row, strip.top), strip.bottom - 1)
+        at, mask = y * strip.pitch + x, stamp >> LANES * row if y == top + row else 0
+        if view.zbuffer:
+            w, depth_at = origin + dx * x + dy * y, at - strip.top * strip.pitch
+            tested, marked = _ramps(w, dx, factor, margin)
+            paint_nearer(strip.pixels, at, mask, colour, strip.depths, depth_at, tested, marked)
+        else:
+            paint(strip.pixels, at, mask, colour)
+
+
+@inline
+def _ramps(w: float, dx: float, factor: float, margin: float) -> tuple[tuple[float, float], ...]:
+    """Along a row: the w to test, and the w to record."""
+    return (float32(w), float32(dx)), (float32(w * factor - margin), float32(dx * factor))
 
 
 @inline
@@ -107,7 +138,7 @@ def _fill_flat(view: View, bands: Array, strip: Strip, triangle: Record) -> None
         x, right = _span(edges, float(y), float(view.width))
         colour = _row_colour(view, bands, triangle, y)
         while True:
-            paint(strip.pixels, y * strip.pitch + x, right - x, colour)
+            paint(strip.pixels, y * strip.pitch + x, _first(right - x), colour)
             x += LANES
             if x >= right:
                 break
@@ -117,14 +148,15 @@ def _fill_flat(view: View, bands: Array, strip: Strip, triangle: Record) -> None
 def _fill_flat_nearer(view: View, bands: Array, strip: Strip, triangle: Record) -> None:
     edges, top, bottom = _edges(triangle, strip)
     (dx, dy, origin), factor, margin = _depth_plane(triangle)
-    step, mark_step = np.float32(dx), np.float32(dx * factor)
     for y in range(top, bottom):
         x, right = _span(edges, float(y), float(view.width))
         colour, w = _row_colour(view, bands, triangle, y), origin + dx * x + dy * y
         at, depth_at = y * strip.pitch, (y - strip.top) * strip.pitch
         while True:
-            tested, marked = (np.float32(w), step), (np.float32(w * factor - margin), mark_step)
-            paint_nearer(strip.pixels, at + x, right - x, colour, strip.depths, depth_at + x, tested, marked)
+            tested, marked = _ramps(w, dx, factor, margin)
+            paint_nearer(
+                strip.pixels, at + x, _first(right - x), colour, strip.depths, depth_at + x, tested, marked
+            )
             x, w = x + LANES, w + dx * LANES
             if x >= right:
                 break
@@ -159,7 +191,7 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, triangle: Record) -> No
         left, right = _span(edges, float(y), float(view.width))
         colour = _row_colour(view, bands, triangle, y)
         for x in range(left, right):
-            at, depth_at = np.uint64(y * strip.pitch + x), np.uint64((y - strip.top) * strip.pitch + x)
+            at, depth_at = uint64(y * strip.pitch + x), uint64((y - strip.top) * strip.pitch + x)
             w = _at(depth, x, y)
             if view.zbuffer and w < strip.depths[depth_at]:
                 continue
@@ -171,7 +203,7 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, triangle: Record) -> No
             if not translucent:
                 strip.pixels[at], strip.depths[depth_at] = colour, w * factor - margin
             elif not view.stipple:
-                strip.pixels[at] = blend(np.int64(strip.pixels[at]), colour)
+                strip.pixels[at] = blend(int64(strip.pixels[at]), colour)
             elif (x + y) & 1 == 0 and colour & OPAQUE:
                 strip.pixels[at] = colour | OPAQUE
 
@@ -179,7 +211,9 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, triangle: Record) -> No
 @inline
 def fill(view: View, bands: Array, strip: Strip, triangle: Record) -> None:
     """Draw the part of a triangle that is in a strip."""
-    if triangle.style & (SMOOTH | TRANSLUCENT):
+    if triangle.style & ~YIELDS == STAMPED:
+        _fill_stamp(view, strip, triangle)
+    elif triangle.style & (SMOOTH | TRANSLUCENT):
         _fill_shaded(view, bands, strip, triangle)
     elif view.zbuffer:
         _fill_flat_nearer(view, bands, strip, triangle)
@@ -201,9 +235,9 @@ def clear(view: View, strip: Strip, depths_too: bool) -> None:
             else view.width
         )
         row = strip.pixels[y * strip.pitch :]
-        for x in range(np.uint64(change)):
+        for x in range(uint64(change)):
             row[x] = first
-        for x in range(np.uint64(change), np.uint64(view.width)):
+        for x in range(uint64(change), uint64(view.width)):
             row[x] = second
     for at in range((strip.bottom - strip.top) * strip.pitch if depths_too else 0):
         strip.depths[at] = 0

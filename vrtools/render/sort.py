@@ -15,7 +15,7 @@ that both the list and the pixels stay in cache, and threads share nothing.
 
 import numpy as np
 
-from vrtools.render.jit import inline, routine
+from vrtools.render.jit import inline, int64, routine, uint64
 from vrtools.render.records import Array, Batches, Placed, Record, SortSpace, Vector, View
 from vrtools.render.transform import dot, vector_of
 from vrtools.scene.node import AS_UNIT, BEHIND, BY_AVERAGE
@@ -32,26 +32,26 @@ def _side(split: Record, point: Vector) -> int:
 
 @routine
 def _group_rank(splits: Array, own_split: int, centre: Vector, eye: Vector) -> int:
-    """How many groups are painted before this object's: at each split, the far side, the plane, the near side."""
+    """How many groups precede this object's. At each split: the far side, the plane, the near side."""
     if own_split >= 0:
-        rank = np.int64(splits[own_split].groups[1 - _side(splits[own_split], eye)])
-        at, side = np.int64(splits[own_split].parent), np.int64(splits[own_split].side)
+        rank = int64(splits[own_split].groups[1 - _side(splits[own_split], eye)])
+        at, side = int64(splits[own_split].parent), int64(splits[own_split].side)
     else:
         rank, at, side = 0, 0, _side(splits[0], centre)
         while splits[at].child[side] >= 0:
-            at = np.int64(splits[at].child[side])
+            at = int64(splits[at].child[side])
             side = _side(splits[at], centre)
     while at >= 0:
         if side == _side(splits[at], eye):
             rank += splits[at].groups[1 - side] + 1
-        at, side = np.int64(splits[at].parent), np.int64(splits[at].side)
+        at, side = int64(splits[at].parent), int64(splits[at].side)
     return rank
 
 
 @inline
 def _depth_bits(w: float) -> int:
     """Positive floats are in the same order as their bits."""
-    return (np.int64(np.float32(w).view(np.int32)) & 0x7FFFFFFF) >> 6 << 24
+    return (int64(np.float32(w).view(np.int32)) & 0x7FFFFFFF) >> 6 << 24
 
 
 @inline
@@ -59,7 +59,7 @@ def object_order(view: View, splits: Array, item: Record, centre: Vector, depth:
     """The part of the key that an object's polygons share. `centre` is in the world's frame."""
     order = 0 if item.depth_type & BEHIND else 1 << 49
     if len(splits):
-        order |= _group_rank(splits, np.int64(item.split), centre, view.eye) << 50
+        order |= _group_rank(splits, int64(item.split), centre, view.eye) << 50
     if item.depth_type & AS_UNIT:
         order |= _depth_bits(1 / max(depth, view.hither)) | (item.unit & 1023) << 14
     return order
@@ -90,7 +90,7 @@ def line_depth(placed: Placed, a: float, b: float) -> float:
 def outline_depths(placed: Placed, ws: Array, outlines: Array, at: int) -> tuple[float, float]:
     """The same for a polygon of any size."""
     size, deepest, nearest, total = outlines[at], np.inf, 0.0, 0.0
-    for corner in range(at + np.uint64(1), at + np.uint64(1) + size):
+    for corner in range(at + uint64(1), at + uint64(1) + size):
         w = np.float64(ws[outlines[corner]])
         deepest, nearest = min(deepest, w), max(nearest, w)
         if placed.depth_type & BY_AVERAGE:
@@ -113,10 +113,10 @@ def list_by_strip(batches: Batches, chunk: int, count: int) -> None:
     if count > len(triangles) or starts[-1] > len(listed):
         return
     for i in range(count - 1, -1, -1):  # Backward, which leaves each count at the start of its group.
-        triangle = triangles[np.uint64(i)]
+        triangle = triangles[uint64(i)]
         for strip in range(triangle.strips[0] + 0, triangle.strips[1] + 1):
             starts[strip] -= 1
-            listed[np.uint64(starts[strip])] = i
+            listed[uint64(starts[strip])] = i
 
 
 @inline
@@ -127,12 +127,12 @@ def _radix_pass(space: SortSpace, row: int, count: int, shift: int, bits: int) -
     for digit in range(mask + 1):
         counts[digit] = 0
     for i in range(count):
-        counts[np.uint64(keys[i] >> shift & mask)] += 1
+        counts[uint64(keys[i] >> shift & mask)] += 1
     total = 0
     for digit in range(mask + 1):
         counts[digit], total = total, total + counts[digit]
     for i in range(count):
-        digit = np.uint64(keys[i] >> shift & mask)
+        digit = uint64(keys[i] >> shift & mask)
         to = counts[digit]
         sorted_keys[to], sorted_numbers[to], counts[digit] = keys[i], numbers[i], to + 1
 
@@ -147,10 +147,10 @@ def sort_strip(batches: Batches, strip: int, space: SortSpace) -> tuple[int, int
     for chunk in range(len(batches.starts)):
         triangles, listed = batches.triangles[chunk], batches.listed[chunk]
         for at in range(batches.starts[chunk, strip], batches.starts[chunk, strip + 1]):
-            number = listed[np.uint64(at)]
+            number = listed[uint64(at)]
             key = triangles[number].key
-            space.keys[0, np.uint64(count)] = key
-            space.numbers[0, np.uint64(count)] = chunk * len(triangles) + number
+            space.keys[0, uint64(count)] = key
+            space.numbers[0, uint64(count)] = chunk * len(triangles) + number
             count, any_set, all_set = count + 1, any_set | key, all_set & key
 
     # Only the bits that differ between keys need sorting: in a plain world, two or three digits.

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from vrtools.geometry import transforms
 from vrtools.render.colour import OPAQUE, channel, mix
-from vrtools.render.jit import inline, kernel, share
+from vrtools.render.jit import inline, int64, kernel, share
 from vrtools.render.lanes import take
 from vrtools.render.painter import Shot
 from vrtools.render.picture import Picture
@@ -93,6 +94,13 @@ LAYOUTS = {
 }
 
 
+@cache
+def compile_layouts() -> None:
+    """Run each layout once, so that one wait fills the whole cache."""
+    for layout in LAYOUTS.values():
+        layout.combine(Picture(2, 2), Picture(2, 2), Picture(2 * layout.across, 2 * layout.down), 1)
+
+
 @kernel
 def _mix_rows(
     counter: Array, _: int, left: Array, right: Array, screen: Array, parts: Array, encoding: Array
@@ -104,14 +112,14 @@ def _mix_rows(
         last_left, last_right, mixed = -1, -1, 0
         for x in range(screen.shape[1]):
             if left[y, x] != last_left or right[y, x] != last_right:  # Flat shading makes long runs.
-                last_left, last_right, mixed = np.int64(left[y, x]), np.int64(right[y, x]), OPAQUE
+                last_left, last_right, mixed = int64(left[y, x]), int64(right[y, x]), OPAQUE
                 for out in range(3):
                     light = 0
                     for c in range(3):
                         light += (
                             parts[0, c, channel(last_left, c), out] + parts[1, c, channel(last_right, c), out]
                         )
-                    mixed |= np.int64(encoding[min(max(light, 0), _LIGHT_STEPS)]) << 8 * out
+                    mixed |= int64(encoding[min(max(light, 0), _LIGHT_STEPS)]) << 8 * out
             screen[y, x] = mixed
 
 
@@ -120,8 +128,8 @@ def _sample(rows: Array, x: float, y: float) -> int:
     """Bilinear. The point must be inside the picture."""
     column, row = int(x), int(y)
     below, across = min(row + 1, len(rows) - 1), int((x - column) * 256)
-    upper = mix(np.int64(rows[row, column]), np.int64(rows[row, column + 1]), across)
-    lower = mix(np.int64(rows[below, column]), np.int64(rows[below, column + 1]), across)
+    upper = mix(int64(rows[row, column]), int64(rows[row, column + 1]), across)
+    lower = mix(int64(rows[below, column]), int64(rows[below, column + 1]), across)
     return mix(upper, lower, int((y - row) * 256))
 
 

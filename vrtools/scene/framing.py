@@ -22,8 +22,9 @@ _SAMPLES = 200_000  # Roughly the most triangles looked at, over the whole world
 _VIEWS: list[Triple] = [(20, -30, 0), (20, 150, 0), (20, -60, 0), (20, 60, 0), (50, -30, 0), (-45, -30, 0)]
 
 
-def frame(world: World, aspect: float = 16 / 9) -> Camera:
+def frame(world: World, aspect: float = 16 / 9, zoom: float | None = None) -> Camera:
     """A camera that shows the whole world in a picture of this width to height, or a narrower one."""
+    zoom = zoom or _ZOOM
     points, shown = _survey(world)
     if not len(points):
         return Camera(position=(0, 0, -8000))
@@ -34,11 +35,11 @@ def frame(world: World, aspect: float = 16 / 9) -> Camera:
     size = float(np.linalg.norm(np.ptp(seen, axis=0))) or 1.0
 
     # Push each pair of the view's side planes in until they touch, and stand back as far as either needs.
-    slopes = _FILL / _ZOOM * np.array([1, 1 / aspect])
+    slopes = _FILL / zoom * np.array([1, 1 / aspect])
     high = (seen[:, :2] - slopes * seen[:, 2:]).max(axis=0)
     low = (seen[:, :2] + slopes * seen[:, 2:]).min(axis=0)
     depth = min(((low - high) / (2 * slopes)).min(), seen[:, 2].min() - size / 4)
-    return Camera(triple(turn @ [*(high + low) / 2, depth]), angles, _ZOOM, hither=size / 1000)
+    return Camera(triple(turn @ [*(high + low) / 2, depth]), angles, zoom, hither=size / 1000)
 
 
 def _survey(world: World) -> tuple[Floats, Floats]:

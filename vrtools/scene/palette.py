@@ -27,7 +27,7 @@ class Palette:
     """256 RGB colours, arranged as hues that each run from dark to bright."""
 
     def __init__(self, colours: ArrayLike, hue_map: Sequence[tuple[int, int]] = ()) -> None:
-        """`hue_map` gives each hue's first entry and highest shade; hues past its end take 16 entries each."""
+        """`hue_map` gives each hue's first entry and highest shade; later hues take 16 entries each."""
         self.colours: Bytes = frozen(colours, np.uint8)
         if self.colours.shape != (256, 3):
             raise ValueError("a palette is 256 rows of red, green and blue")
@@ -97,7 +97,7 @@ def from_linear(light: ArrayLike) -> Bytes:
 
 
 def _oklab(rgb: ArrayLike) -> Floats:
-    """Bjorn Ottosson's perceptual space, with colour counted double: a wrong hue shows more than a wrong shade."""
+    """Bjorn Ottosson's perceptual space, with colour doubled: a wrong hue shows more than a wrong shade."""
     to_cones = [
         [0.4122214708, 0.5363325363, 0.0514459929],
         [0.2119034982, 0.6806995451, 0.1073969566],

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vrtools.geometry import transforms
-from vrtools.geometry.arrays import Floats
+from vrtools.geometry.arrays import Floats, triple
 from vrtools.geometry.mesh import Mesh
 from vrtools.scene.animation import ColourCycle, Machine, Spin
 from vrtools.scene.camera import Camera, Light
@@ -40,7 +40,7 @@ class Cameras(UserDict[int | str, Camera]):
     def __init__(self, world: World) -> None:
         super().__init__()
         self._world = world
-        self._framed: tuple[int, Camera] | None = None
+        self._framed: tuple[object, Camera] | None = None
 
     @property
     def automatic(self) -> bool:
@@ -50,9 +50,14 @@ class Cameras(UserDict[int | str, Camera]):
     def __missing__(self, key: int | str) -> Camera:
         if key != 1:
             raise KeyError(key)
+        return self.framed()
+
+    def framed(self, aspect: float = 16 / 9, zoom: float | None = None) -> Camera:
+        """A camera that shows the whole world in a picture of this width to height."""
         # Moving a node leaves the camera where it is, or the move would not show.
-        if self._framed is None or self._framed[0] != self._world.revisions.structure:
-            self._framed = self._world.revisions.structure, frame(self._world)
+        asked = self._world.revisions.structure, aspect, zoom
+        if self._framed is None or self._framed[0] != asked:
+            self._framed = asked, frame(self._world, aspect, zoom)
         return self._framed[1]
 
     def __contains__(self, key: object) -> bool:
@@ -194,7 +199,7 @@ class World:
             if camera.parent in gone:
                 pose = camera.pose
                 self.cameras[key] = replace(
-                    camera, position=pose[:3, 3], rotation=transforms.angles_of(pose), parent=None
+                    camera, position=triple(pose[:3, 3]), rotation=transforms.angles_of(pose), parent=None
                 )
         self.lights = [
             replace(light, position=light.world_position, parent=None) if light.parent in gone else light

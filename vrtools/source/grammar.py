@@ -34,7 +34,7 @@ def read_statement(parser: Lark, text: str, start: str) -> Reading:
     except UnexpectedInput as error:
         ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         rest = "" if ended else text[error.pos_in_stream :].strip()
-        so_far = error.interactive_parser  # type: ignore[attr-defined]
+        so_far = error.interactive_parser
         expected = frozenset(name for name in so_far.choices() if name.isupper())
     try:
         return Reading(so_far.feed_eof(), rest, expected)

@@ -87,7 +87,7 @@ def format_ragged(
     values: NDArray[np.number],
     offsets: NDArray[np.integer],
 ) -> Iterator[bytes]:
-    """The same for rows of unequal length: row r puts `values[offsets[r]:offsets[r + 1]]` in format `which[r]`."""
+    """The same for uneven rows: row r puts `values[offsets[r]:offsets[r + 1]]` in format `which[r]`."""
     patterns = np.array([encode(row_format) for row_format in row_formats], object)
     for at in range(0, len(which), _BATCH):
         end = min(at + _BATCH, len(which))

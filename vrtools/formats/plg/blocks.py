@@ -90,8 +90,8 @@ def _read_headers(table: Table, row: int) -> list[_Header]:
             if header.vertices + header.polygons > (left := len(table) - row - 1):
                 problem = (
                     f"{quote(header.name)} declares {counted(header.vertices, 'vertex', 'vertices')} and "
-                    f"{counted(header.polygons, 'polygon')}, but the file ends {counted(left, 'line')} later; "
-                    "it is cut short, or a count is wrong"
+                    f"{counted(header.polygons, 'polygon')}, but the file ends {counted(left, 'line')} "
+                    "later; it is cut short, or a count is wrong"
                 )
         # After a whole block, a line that starts like a polygon is a surplus one and not a header.
         if headers and (fields is None or _is_polygon(table, row)):

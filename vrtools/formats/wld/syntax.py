@@ -32,7 +32,7 @@ _TERMINALS = {
 
 @dataclass(frozen=True)
 class Statement:
-    """One line. `kind` is its alias in the grammar, and `complaint` is what was wrong with it, if anything."""
+    """One line. `kind` is its alias in the grammar, and `complaint` is anything wrong with it."""
 
     where: Span
     kind: str | None  # None if the line is to be skipped.

@@ -1,0 +1,46 @@
+"""`vrtools render`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vrtools.cli.reading import print_warnings
+from vrtools.cli.viewing import set_up, viewing_options
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "--output", type=Path, metavar="OUT", required=True, help="The picture, usually a .png.")
+@click.option(
+    "--supersample",
+    type=click.IntRange(1, 8),
+    default=1,
+    metavar="N",
+    help="Smooth the edges, by drawing N x N pixels for each one.",
+)
+@viewing_options
+def render(file: str, output: Path, supersample: int, **options: Any) -> None:
+    """Draw a world or a model into a picture file. Needs no display and no OpenGL.
+
+    \b
+    Example:
+      vrtools render harbour -o harbour.png --stereo anaglyph --supersample 3
+    """
+    from vrtools.source.images import CLASSIC_SCREEN, image_format, save_image
+
+    if options["stereo"] == "sequential":
+        raise click.UsageError("sequential stereo needs the viewer; for a picture, try side-by-side")
+    image_format(output)
+    if options["classic"]:
+        options["size"] = options["size"] or CLASSIC_SCREEN
+    setup = set_up(file, **options)
+    renderer, stereo = setup.renderer, setup.stereo
+    if stereo.mode == "sequential":
+        print_warnings([f"{file}: a picture cannot be in sequential stereo, so this is mono; see --stereo"])
+        stereo = replace(stereo, mode=None)
+    if stereo.mode:
+        stereo = renderer.settle(setup.world, stereo, setup.camera)
+    renderer.supersample = supersample
+    save_image(renderer.draw(setup.world, setup.camera, stereo), output, setup.world.files)

@@ -1,0 +1,90 @@
+"""Which key or button does what. Keys go by pyglet's names for them."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+
+from vrtools.viewer.navigation import Effort
+from vrtools.viewer.session import Session
+
+_NOTCH = 2**0.25
+_DEAD_ZONE = 0.15
+
+# For each part of an Effort: the keys that push it up, and those that push it down.
+_HELD = {
+    "forward": ({"W", "UP"}, {"S", "DOWN"}),
+    "right": ({"D"}, {"A"}),
+    "up": ({"E"}, {"Q"}),
+    "turn": ({"RIGHT"}, {"LEFT"}),
+    "tilt": ({"PAGEDOWN"}, {"PAGEUP"}),
+}
+HURRY_KEYS = {"LSHIFT", "RSHIFT"}
+
+HELP = (
+    ("W / S  or  Up / Down", "forward, back (Shift hurries)"),
+    ("A / D  and  Q / E", "sideways; down, up"),
+    ("Left / Right,  PgUp / PgDn", "turn; look up, down"),
+    ("Drag,  right drag,  wheel", "look, slide, go forward"),
+    ("Tab", "walk, fly or orbit"),
+    ("G", "floor following"),
+    ("Comma / Full stop", "slower, faster"),
+    ("F1 to F10,  Home", "stored cameras, first view"),
+    ("M / N", "next, previous stereo mode"),
+    ("[  ]", "eye spacing"),
+    ("Minus / Equals", "convergence"),
+    ("X", "swap the eyes"),
+    ("Z", "depth sort or depth buffer"),
+    ("L,  C", "wireframe, classic look"),
+    ("I,  T", "displays, title"),
+    ("P,  F11", "screenshot, full screen"),
+    ("H,  Esc", "this help, quit"),
+)
+
+
+def toggle_help(session: Session) -> None:
+    """Open or close the list of keys."""
+    session.help = () if session.help else HELP
+
+
+COMMANDS: dict[str, Callable[[Session], None]] = {
+    **{f"F{number}": partial(Session.use_camera, number=number) for number in range(1, 11)},
+    "HOME": Session.go_home,
+    "TAB": Session.next_movement,
+    "G": Session.toggle_floor,
+    "COMMA": lambda session: session.scale_speed(0.5),
+    "PERIOD": lambda session: session.scale_speed(2),
+    "M": Session.next_stereo,
+    "N": lambda session: session.next_stereo(-1),
+    "X": Session.swap_eyes,
+    "BRACKETLEFT": lambda session: session.scale_eyes(spacing=1 / _NOTCH),
+    "BRACKETRIGHT": lambda session: session.scale_eyes(spacing=_NOTCH),
+    "MINUS": lambda session: session.scale_eyes(convergence=1 / _NOTCH),
+    **dict.fromkeys(["EQUAL", "PLUS"], lambda session: session.scale_eyes(convergence=_NOTCH)),
+    "Z": Session.toggle_hidden,
+    "L": Session.toggle_wireframe,
+    "C": Session.toggle_classic,
+    "I": Session.toggle_displays,
+    "T": Session.show_title,
+    **dict.fromkeys(["P", "F12"], Session.screenshot),
+    **dict.fromkeys(["H", "QUESTION"], toggle_help),
+}
+# A game controller's buttons, and the keys that they stand for.
+BUTTONS = {"a": "TAB", "b": "HOME", "x": "M", "y": "P", "start": "H", "leftshoulder": "LSHIFT"}
+# The parts of an Effort that each stick (right, then away) or trigger pushes, and which way.
+_ANALOGUE = {
+    "leftstick": (("right", 1), ("forward", 1)),
+    "rightstick": (("turn", 1), ("tilt", -1)),
+    "lefttrigger": (("up", -1),),
+    "righttrigger": (("up", 1),),
+}
+
+
+def effort_of(keys: Collection[str], analogue: Mapping[str, Sequence[float]]) -> Effort:
+    """What the held keys, sticks and triggers add up to."""
+    total = {
+        part: float(not more.isdisjoint(keys)) - (not less.isdisjoint(keys))
+        for part, (more, less) in _HELD.items()
+    }
+    for control, values in analogue.items():
+        for (part, sign), value in zip(_ANALOGUE.get(control, ()), values, strict=False):
+            total[part] += sign * max(value - _DEAD_ZONE, min(value + _DEAD_ZONE, 0)) / (1 - _DEAD_ZONE)
+    return Effort(**{part: min(max(value, -1), 1) for part, value in total.items()})

@@ -1,0 +1,112 @@
+"""Moving the camera: walking, flying and orbiting. Speeds are per second, so frame rate does not matter."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, triple
+from vrtools.scene.camera import Camera
+from vrtools.scene.measure import bounds
+from vrtools.scene.world import World
+
+MODES = ("walk", "fly", "orbit")
+# REND386 moved a step a frame, times a speed setting. These keep its pace at a typical frame rate.
+_STEPS_A_SECOND, _TURNS_A_SECOND = 300, 30
+_CROSSING_SECONDS = 8  # For a world that names no step.
+_HURRY = 4
+_STEEPEST = 89.9
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard the user pushes each way, from -1 to 1."""
+
+    right: float = 0
+    up: float = 0
+    forward: float = 0
+    turn: float = 0  # To the right.
+    tilt: float = 0  # Downward.
+
+
+class Navigator:
+    """The user's camera. If it has a parent, it moves in that node's frame and is carried along."""
+
+    def __init__(self, world: World, camera: Camera) -> None:
+        self._world, viewing = world, world.viewing
+        low, high = np.array(bounds(world))
+        self._centre, self._size = (low + high) / 2, float(np.linalg.norm(high - low)) or 1000.0
+        self.speed = viewing.step * _STEPS_A_SECOND if viewing.step else self._size / _CROSSING_SECONDS
+        self._turn_speed = viewing.angle_step * _TURNS_A_SECOND
+        self.mode = "orbit" if viewing.orbit or world.cameras.automatic else "fly" if viewing.fly else "walk"
+        self.follow_floor = viewing.follow_floor
+        self.jump(camera)
+
+    def jump(self, camera: Camera) -> None:
+        """Take up another camera."""
+        self.camera = camera
+        self._floor = self._floor_here()
+        depth = float(transforms.apply(transforms.invert_rigid(camera.pose), self._centre)[2])
+        # Orbit about the point straight ahead that is as deep as the world's middle.
+        self._reach = depth if depth > camera.hither else self.speed * 3
+
+    def advance(self, effort: Effort, seconds: float, hurry: bool = False) -> None:
+        """Keep up an effort for a time."""
+        if effort == Effort():
+            return
+        angle = self._turn_speed * seconds * (2 if hurry else 1)
+        amount = seconds * (_HURRY if hurry else 1)
+        if self.mode == "orbit":
+            self.look((-effort.turn - effort.right) * angle, (effort.up - effort.tilt) * angle)
+            self.approach(effort.forward * amount)
+            return
+        # Half the turn on each side of the move follows the arc, however long the frame is.
+        push = np.array([effort.right, effort.up, effort.forward])
+        self.look(effort.turn * angle / 2, effort.tilt * angle / 2)
+        self._move(push / max(float(np.linalg.norm(push)), 1) * self.speed * amount)
+        self.look(effort.turn * angle / 2, effort.tilt * angle / 2)
+
+    def look(self, turn: float, tilt: float) -> None:
+        """Turn right and tilt down, by degrees. In orbit, the camera swings round its target."""
+        old_tilt, pan, roll = self.camera.rotation
+        old_tilt = math.remainder(old_tilt, 360)
+        limit = max(_STEEPEST, abs(old_tilt))
+        rotation = min(max(old_tilt + tilt, -limit), limit), pan + turn, roll
+        position = np.array(self.camera.position)
+        if self.mode == "orbit":
+            swing = transforms.rotation(self.camera.rotation) - transforms.rotation(rotation)
+            position += swing[:, 2] * self._reach
+        self.camera = replace(self.camera, position=triple(position), rotation=rotation)
+
+    def approach(self, seconds: float) -> None:
+        """Go forward by that many seconds' travel. In orbit, never as far as the target."""
+        if self.mode != "orbit":
+            self._move(np.array([0, 0, self.speed * seconds]))
+            return
+        reach = min(
+            max(self._reach * math.exp(-min(max(seconds, -9), 9)), self.camera.hither), self._size * 1000
+        )
+        self._move(np.array([0, 0, self._reach - reach]))
+        self._reach = reach
+
+    def slide(self, right: float, up: float) -> None:
+        """Move across the view, by fractions of the picture's width."""
+        width = 2 * self._reach / self.camera.zoom if self.mode == "orbit" else 4 * self.speed
+        self._move(np.array([right, up, 0]) * width)
+
+    def _move(self, offset: Floats) -> None:
+        camera = self.camera
+        heading = (0, camera.rotation[1], 0) if self.mode == "walk" else camera.rotation
+        self.camera = replace(
+            camera, position=triple(camera.position + transforms.rotation(heading) @ offset)
+        )
+        if (floor := self._floor_here()) is None:
+            return
+        if self.follow_floor and self.mode == "walk" and self._floor is not None:
+            x, y, z = self.camera.position
+            self.camera = replace(self.camera, position=(x, y + floor - self._floor, z))
+        self._floor = floor
+
+    def _floor_here(self) -> float | None:
+        return self._world.splits.floor_at(triple(self.camera.pose[:3, 3]))
