@@ -54,7 +54,7 @@ def write_shapes(shapes: Sequence[Shape], palette: Palette, file: BinaryIO) -> N
             continue
         file.write(b"##MULTI\n")
         # Largest threshold first suits AVRIL; equal ones backward suits REND386, which tries the last first.
-        for level in sorted(shape.levels[::-1], key=lambda level: -level.threshold):
+        for level in sorted(shape.levels, key=lambda level: level.threshold)[::-1]:
             numbered = f"{name.replace('_', '-')}_{round(level.threshold)}"
             file.writelines(_block(numbered, level.mesh, shape.surfaces, palette))
 

@@ -1,0 +1,68 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import vrtools
+from vrtools.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Make a file in a fresh working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """Make a file and load it."""
+    return lambda name, content, **options: vrtools.load(write(name, content), **options)
+
+
+@pytest.fixture
+def run(write):
+    """Run a command in that folder, and check its exit status."""
+
+    def run(*words, status=0):
+        result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The environment for a program that is to use an X server of our own."""
+    if not all(map(shutil.which, ["Xvfb", "xdotool"])):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+        server.terminate()

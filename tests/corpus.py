@@ -1,0 +1,18 @@
+"""Other people's files, which stay outside the project: in ../shared/corpus, or in $VRTOOLS_CORPUS."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+CORPUS = Path(os.environ.get("VRTOOLS_CORPUS") or Path(__file__).resolve().parents[2] / "shared/corpus")
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason=f"the corpus is not in {CORPUS}")
+
+
+def each_row(table):
+    """Run a test for each `row` of one of the corpus's tables."""
+    if not CORPUS.is_dir():
+        return pytest.mark.parametrize("row", [pytest.param(None, marks=needs_corpus)])
+    rows = list(csv.DictReader((CORPUS / table).read_text("utf-8").splitlines(), delimiter="\t"))
+    return pytest.mark.parametrize("row", rows, ids=[next(iter(row.values())) for row in rows])
