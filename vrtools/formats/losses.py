@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from vrtools.scene.node import Node
+from vrtools.scene.surface import Surface
 from vrtools.scene.world import World
 from vrtools.source.errors import counted
 from vrtools.source.output import Output
@@ -32,15 +33,19 @@ FEATURES: dict[str, tuple[Callable[[World], int], str, str]] = {
     "normals": (_having("normals"), "left out the smooth shading of {}", "object"),
     "vertex colours": (_having("colours"), "made the vertex colours of {} into face colours", "object"),
     "textures": (_surfaces(lambda s: s.texture), "replaced {} with a mean colour", "texture"),
+    "colours": (_surfaces(lambda s: s.colour != Surface().colour), "left out {}", "colour"),
     "alpha": (
         _surfaces(lambda s: s.colour[3] < 255 and s.descriptor is None),
         "did not keep the exact transparency of {}",
         "surface",
     ),
     "hierarchy": (lambda w: sum(n.parent is not None for n in w.nodes), "flattened {}", "joint"),
+    "names": (lambda w: len(_shown(w)) * (len(_shown(w)) > 1), "joined {} into one", "object"),
     "cameras": (lambda w: len(w.cameras.data), "left out {}", "camera"),
     "lights": (lambda w: len(w.lights), "left out {}", "light"),
     "animations": (lambda w: len(w.animations) + len(w.tasks), "left out {}", "animation"),
+    "clips": (lambda w: len(w.clips), "left out the recorded motion of {}", "object"),
+    "two sides": (_surfaces(lambda s: s.two_sided), "cannot mark {} as two-sided", "surface"),
     "splits": (lambda w: len(w.splits), "left out {}", "split"),
 }
 

@@ -21,3 +21,4 @@ class WriteOptions:
 
     dos: bool = False  # Keep to what REND386 itself can load.
     lod: bool = False  # Add simplified levels of detail.
+    format: str = ""  # Its name, for a module that writes more than one.

@@ -46,8 +46,8 @@ FORMATS = (
     Format(
         "plg", "plg", ".plg .plx", MILLIMETRE, True, _COMMENTS + rb"(?:\d+\s+)??[a-z_]\S*[ \t]+\d+[ \t]+\d+\s"
     ),
-    Format("wld", "wld", ".wld .ani", MILLIMETRE, False, rb"(?s:.*?)^[ \t]*" + _WLD_WORD + rb"[ \t]"),
-    Format("fig", "fig", ".fig", MILLIMETRE, False, rb"(?s:.*?)\bplgfile\s*="),
+    Format("wld", "wld", ".wld .ani", MILLIMETRE, True, rb"(?s:.*?)^[ \t]*" + _WLD_WORD + rb"[ \t]"),
+    Format("fig", "fig", ".fig", MILLIMETRE, True, rb"(?s:.*?)\bplgfile\s*="),
     Format("cfg", "wld", ".cfg", MILLIMETRE),
     Format("pal", "pal", ".pal"),
 )

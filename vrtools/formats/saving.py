@@ -1,24 +1,67 @@
 """Writing a World in any format."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from vrtools.formats.loading import PathLike
 from vrtools.formats.options import WriteOptions
 from vrtools.formats.registry import FORMATS, Format, by_extension, format_named
+from vrtools.scene.reshaping import scaled
 from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError
 from vrtools.source.output import Output
 
+_REND386 = ("plg", "wld", "fig")
 
-def save(world: World, path: PathLike, *, format: str | None = None) -> list[str]:
+
+def save(
+    world: World,
+    path: PathLike,
+    *,
+    format: str | None = None,
+    scale: float | None = None,
+    dos: bool = False,
+    lod: bool = False,
+) -> list[str]:
     """Write a world in the format of the path's extension, and return what that format could not keep.
 
+    Lengths are converted if both the world and the format have a unit; `scale` replaces that factor.
+    For PLG, WLD and FIG, `dos` keeps to what REND386 can load, and `lod` adds simplified levels of detail.
     If writing fails, a file already at `path` is left as it was.
     """
-    kind = writable_format(Path(path), format)
-    with Output(Path(path)) as output:
-        kind.module.write(world, output, WriteOptions())
-    return output.warnings
+    return write_world(world, Path(path), WriteOptions(dos, lod, format or ""), scale)[0]
+
+
+def write_world(
+    world: World, path: Path, options: WriteOptions, scale: float | None, protected: Collection[Path] = ()
+) -> tuple[list[str], float]:
+    """The same, sparing some files. Also returns the factor that lengths were multiplied by."""
+    kind = writable_format(path, options.format)
+    if (options.dos or options.lod) and kind.name not in _REND386:
+        raise VrtoolsError(f"{path}: dos and lod are options for PLG, WLD and FIG, not {kind.name.upper()}")
+    if scale is not None and not 1e-15 <= scale <= 1e15:
+        raise VrtoolsError(f"{path}: the scale must be above zero and of a usable size, not {scale:g}")
+    factor = scale or (world.unit / kind.unit if world.unit and kind.unit else 1)
+    with Output(path, protected) as output:
+        if options.dos:
+            factor *= _dos_factor(world, factor, scale is not None, output)
+        kind.module.write(scaled(world, factor), output, replace(options, format=kind.name))
+    return output.warnings, factor
+
+
+def _dos_factor(world: World, factor: float, fixed: bool, output: Output) -> float:
+    from vrtools.formats.plg.dos import dos_scale
+
+    if (more := dos_scale(world, factor)) == 1:
+        return 1
+    if fixed and more < 1:
+        raise VrtoolsError(f"{output.path}: at this scale, coordinates are too large for REND386")
+    if fixed:
+        output.warn(f"at this scale, whole numbers lose detail; {factor * more:g} would keep it")
+        return 1
+    output.warn(f"scaled by {more:g} to suit REND386's whole numbers")
+    return more
 
 
 def writable_format(path: Path, name: str | None = None) -> Format:

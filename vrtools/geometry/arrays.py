@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 Triple = tuple[float, float, float]
 
 

@@ -34,7 +34,7 @@ class Axes:
     def matrix(self) -> Floats:
         """The 3x3 matrix from the file's frame to the library's."""
         matrix = np.array(_FROM_RIGHT_HANDED[self.up], np.float64)
-        return matrix if self.right_handed else matrix * (1, 1, -1)
+        return matrix if self.right_handed else matrix * [[1], [1], [-1]]
 
     def read(self, vectors: ArrayLike) -> Floats:
         """Points or normals from the file, in the library's frame."""

@@ -128,9 +128,7 @@ class Mesh:
         """The mesh with every face cut into triangles. Points and lines follow them."""
         triangles, owners = self.triangulation
         loose = self.polygons.sizes < 3
-        rest = self.polygons.take(loose)
-        sizes = np.concatenate([np.full(len(owners), 3), rest.sizes])
-        polygons = Polygons.sized(sizes, np.concatenate([triangles.ravel(), rest.indices]))
+        polygons = Polygons.join([Polygons.of(triangles), self.polygons.take(loose)])
         return self.replace(polygons=polygons, slots=np.concatenate([self.slots[owners], self.slots[loose]]))
 
     def take(self, chosen: ArrayLike) -> Mesh:

@@ -25,12 +25,21 @@ class Polygons(NamedTuple):
             return lists
         if isinstance(lists, np.ndarray) and lists.ndim == 2:
             return Polygons(np.arange(len(lists) + 1) * lists.shape[1], lists.ravel())
-        return Polygons.sized([len(corners) for corners in lists], np.fromiter(chain(*lists), np.int64))
+        return Polygons.sized(
+            [len(corners) for corners in lists], np.fromiter(chain.from_iterable(lists), np.int64)
+        )
 
     @staticmethod
     def sized(sizes: ArrayLike, indices: ArrayLike) -> Polygons:
         """From each polygon's number of corners, and all their vertices end to end."""
         return Polygons(offsets_of(sizes), np.asarray(indices))
+
+    @staticmethod
+    def join(parts: Sequence[Polygons]) -> Polygons:
+        """Several lists over the same vertices, as one."""
+        return Polygons.sized(
+            np.concatenate([p.sizes for p in parts]), np.concatenate([p.indices for p in parts])
+        )
 
     @property
     def sizes(self) -> Ints:

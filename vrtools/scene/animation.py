@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from vrtools.geometry.arrays import Triple
+from vrtools.geometry.arrays import Floats, Triple
 from vrtools.scene.node import Node
 from vrtools.source.files import Span
 
@@ -54,3 +54,18 @@ class ColourCycle:
     period: int
     target: Node
     descriptors: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Recorded motion: a node's `joint` at each of these times, in seconds, as an (N, 4, 4) array."""
+
+    node: Node
+    times: Floats
+    joints: Floats
+
+    def scaled(self, factor: float) -> "Clip":
+        """The same motion in a world that many times the size."""
+        joints = self.joints.copy()
+        joints[:, :3, 3] *= factor
+        return Clip(self.node, self.times, joints)

@@ -54,8 +54,5 @@ def one_sided(mesh: Mesh, surfaces: Sequence[Surface]) -> Mesh:
     if mesh.normals is not None:  # The backs need normals, and so vertices, of their own.
         return Mesh.join([mesh, mesh.take(doubled).flipped()])
     backs = mesh.polygons.take(doubled).reversed()
-    polygons = Polygons.sized(
-        np.concatenate([mesh.polygons.sizes, backs.sizes]),
-        np.concatenate([mesh.polygons.indices, backs.indices]),
-    )
+    polygons = Polygons.join([mesh.polygons, backs])
     return mesh.replace(polygons=polygons, slots=np.concatenate([mesh.slots, mesh.slots[doubled]]))

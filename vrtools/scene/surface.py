@@ -115,8 +115,8 @@ def descriptors_for(surfaces: Sequence[Surface], palette: Palette) -> list[int]:
     for number, surface in enumerate(surfaces):
         if surface.descriptor is None:
             colour = surface.plain_rgba(palette)
-            # Glass is half see-through, so it is the nearer match only for an alpha under three quarters.
-            wanted.setdefault("glass" if colour[3] < 192 else surface.kind, {})[number] = colour
+            # Glass is half see-through, and too strong an effect for a colour that is nearly opaque.
+            wanted.setdefault("glass" if colour[3] < 180 else surface.kind, {})[number] = colour
     for kind, colours in wanted.items():
         offers = _offers(kind, palette)
         nearest = nearest_colours(

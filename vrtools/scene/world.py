@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, triple
 from vrtools.geometry.mesh import Mesh
-from vrtools.scene.animation import ColourCycle, Machine, Spin
+from vrtools.scene.animation import Clip, ColourCycle, Machine, Spin
 from vrtools.scene.camera import Camera, Light
 from vrtools.scene.framing import frame
 from vrtools.scene.node import Node
@@ -86,6 +86,7 @@ class World:
         self.splits = SplitTree()
         self.animations: list[Machine] = []
         self.tasks: list[Spin | ColourCycle] = []
+        self.clips: list[Clip] = []
         self.warnings: list[str] = []
         self.format: str | None = None  # What it was read as,
         self.files: list[Path] = []  # every file that went into it,

@@ -21,6 +21,7 @@ class Limit:
 FILE_BYTES = Limit(2_000_000_000, "bytes in one file")
 COORDINATE = Limit(10**15, "for the size of a coordinate")
 NODES = Limit(250_000, "objects in one world")
+EXPANDED = Limit(20_000_000, "polygons or vertices made from repeated or curved parts of a model")
 NESTING = Limit(200, "levels of nesting within a file")
 INCLUDE_DEPTH = Limit(50, "files that load one another in a chain")
 INCLUDED_AGAIN = Limit(50_000, "lines read again through repeated includes")

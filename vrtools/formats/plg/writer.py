@@ -9,12 +9,15 @@ import numpy as np
 from vrtools.formats.descriptors import safe_word
 from vrtools.formats.losses import report_losses
 from vrtools.formats.options import WriteOptions
+from vrtools.formats.plg.dos import dos_descriptor, dos_mesh, dos_name
 from vrtools.geometry.mesh import Mesh
-from vrtools.scene.flatten import one_sided, with_face_colours
+from vrtools.scene.detail import with_lower_levels
+from vrtools.scene.flatten import flatten, one_sided, with_face_colours
 from vrtools.scene.node import Level
-from vrtools.scene.palette import Palette
+from vrtools.scene.palette import DEFAULT_PALETTE, Palette
 from vrtools.scene.surface import Surface, descriptors_for
 from vrtools.scene.world import World
+from vrtools.source.errors import counted
 from vrtools.source.output import Output, encode, float_format, format_ragged, format_rows
 
 
@@ -28,40 +31,61 @@ class Shape:
 
 
 def write(world: World, output: Output, options: WriteOptions) -> None:
-    """Write each placed node as a block, or the only one's levels of detail as a MULTI file."""
-    placed = list(world.placed())
-    alone = len(placed) == 1
-    shapes = [
-        Shape(
-            node.label or output.path.stem,
-            [Level(level.mesh.transformed(matrix), level.threshold) for level in node.levels]
-            if alone
-            else [Level(mesh.transformed(matrix))],
-            node.surfaces,
-        )
-        for node, mesh, matrix in placed
-    ]
-    report_losses(world, output, keeps={"points", "lines", "normals", *["levels"] * alone})
-    write_shapes(shapes or [Shape("empty", [Level(Mesh([], []))], [])], world.palette, output.open())
+    """Write each placed node as a block, or one object's levels of detail as a MULTI file."""
+    placed, name = list(world.placed()), output.path.stem
+    if len(placed) == 1:
+        node, _, matrix = placed[0]
+        levels = [Level(level.mesh.transformed(matrix), level.threshold) for level in node.levels]
+        shapes = [Shape(node.label or name, levels, node.surfaces)]
+    elif options.lod or not placed:  # A MULTI file holds one object.
+        mesh, surfaces = flatten(world)
+        shapes = [Shape(name, [Level(mesh)], surfaces)]
+    else:
+        shapes = [Shape(n.label or name, [Level(mesh.transformed(m))], n.surfaces) for n, mesh, m in placed]
+    lost = {"names"} if options.lod else set()
+    report_losses(world, output, (kept_by_plg(options) - lost) | ({"levels"} if len(placed) == 1 else set()))
+    if world.palette != DEFAULT_PALETTE and any(
+        s.descriptor is not None for n, _, _ in placed for s in n.surfaces
+    ):
+        output.warn("the descriptors refer to the world's own palette, which only a WLD can name")
+    report_vanished(write_shapes(shapes, world.palette, output.open(), options), output)
 
 
-def write_shapes(shapes: Sequence[Shape], palette: Palette, file: BinaryIO) -> None:
-    """Write objects to one file. If one has levels of detail, it must be the only one."""
+def kept_by_plg(options: WriteOptions) -> set[str]:
+    """The features, in the words of `losses`, that an object keeps."""
+    return {"points", "lines", "colours", "names", "two sides"} | (set() if options.dos else {"normals"})
+
+
+def write_shapes(shapes: Sequence[Shape], palette: Palette, file: BinaryIO, options: WriteOptions) -> int:
+    """Write objects to one file, and return how many faces `dos` found to have no area.
+
+    If an object has levels of detail, it must be the only one.
+    """
+    vanished = 0
     for shape in shapes:
-        name = safe_word(shape.name)
-        if len(shape.levels) == 1 and not shape.levels[0].threshold:
-            file.writelines(_block(name, shape.levels[0].mesh, shape.surfaces, palette))
-            continue
-        file.write(b"##MULTI\n")
+        name = dos_name(shape.name, 24) if options.dos else safe_word(shape.name)
+        levels = with_lower_levels(shape.levels) if options.lod else shape.levels
+        multi = len(levels) > 1 or bool(levels[0].threshold)
+        file.write(b"##MULTI\n" * multi)
         # Largest threshold first suits AVRIL; equal ones backward suits REND386, which tries the last first.
-        for level in sorted(shape.levels, key=lambda level: level.threshold)[::-1]:
+        for level in sorted(levels, key=lambda level: level.threshold)[::-1]:
+            mesh, surfaces = with_face_colours(level.mesh, shape.surfaces, palette)
+            descriptors = descriptors_for(surfaces, palette)
+            if options.dos:
+                (mesh, gone), descriptors = dos_mesh(mesh), list(map(dos_descriptor, descriptors))
+                vanished += gone
             numbered = f"{name.replace('_', '-')}_{round(level.threshold)}"
-            file.writelines(_block(numbered, level.mesh, shape.surfaces, palette))
+            file.writelines(_block(numbered if multi else name, one_sided(mesh, surfaces), descriptors))
+    return vanished
 
 
-def _block(name: str, mesh: Mesh, surfaces: Sequence[Surface], palette: Palette) -> Iterator[bytes]:
-    mesh, surfaces = with_face_colours(mesh, surfaces, palette)
-    mesh = one_sided(mesh, surfaces)
+def report_vanished(count: int, output: Output) -> None:
+    """Warn of the faces that `write_shapes` counted."""
+    if count:
+        output.warn(f"left out {counted(count, 'face')} with no area in whole numbers")
+
+
+def _block(name: str, mesh: Mesh, descriptors: list[int]) -> Iterator[bytes]:
     yield encode(f"{name} {len(mesh.vertices)} {len(mesh)}\n")
 
     position = " ".join([float_format(mesh.vertices)] * 3)
@@ -70,7 +94,7 @@ def _block(name: str, mesh: Mesh, surfaces: Sequence[Surface], palette: Palette)
     else:
         yield from format_rows(position + " %.6g %.6g %.6g\n", np.hstack([mesh.vertices, mesh.normals]))
 
-    descriptors = np.array(descriptors_for(surfaces, palette), np.int64)[mesh.slots]
-    kinds, which = np.unique(mesh.polygons.sizes << 16 | descriptors, return_inverse=True)
+    words = np.array(descriptors, np.int64)[mesh.slots]
+    kinds, which = np.unique(mesh.polygons.sizes << 16 | words, return_inverse=True)
     rows = [f"0x{kind & 0xFFFF:04X} {kind >> 16}{' %d' * (kind >> 16)}\n" for kind in kinds.tolist()]
     yield from format_ragged(rows, which, mesh.polygons.indices, mesh.polygons.offsets)

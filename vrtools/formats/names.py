@@ -1,0 +1,37 @@
+"""Names for the things in an output, each used once."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from vrtools.formats.descriptors import safe_word
+
+
+class Names:
+    """Hands out names that differ from one another in more than letter case."""
+
+    def __init__(
+        self, clean: Callable[[str], str] = safe_word, length: int = 200, reserved: tuple[str, ...] = ()
+    ) -> None:
+        self._clean, self._length = clean, length
+        self._tries = dict.fromkeys(reserved, 1)
+
+    def take(self, wanted: str) -> str:
+        """`wanted` as a clean word, with a number after it if that is taken."""
+        name = base = self._clean(wanted)[: self._length]
+        while name.casefold() in self._tries:
+            self._tries[base.casefold()] += 1
+            number = f"-{self._tries[base.casefold()]}"
+            name = base[: self._length - len(number)] + number
+        self._tries[name.casefold()] = 1
+        return name
+
+
+def file_word(name: str) -> str:
+    """A name that is safe as part of a file's name, anywhere."""
+    return "".join(c if c.isalnum() or c in "-_" else "_" for c in name) or "object"
+
+
+def parts_folder(path: Path, dos: bool) -> Path:
+    """The folder beside a WLD or FIG file that holds its objects."""
+    kind = path.suffix[1:].lower()
+    return path.with_name(f"{file_word(path.stem)}.{kind[:2]}_" if dos else f"{file_word(path.stem)}_{kind}")

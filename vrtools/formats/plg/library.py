@@ -1,0 +1,47 @@
+"""The PLG files that go with a WLD or FIG file: one for each distinct object."""
+
+import numpy as np
+
+from vrtools.formats.names import Names, file_word, parts_folder
+from vrtools.formats.options import WriteOptions
+from vrtools.formats.plg.dos import dos_name
+from vrtools.formats.plg.writer import Shape, write_shapes
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Triple, triple
+from vrtools.scene.node import Level, Node
+from vrtools.scene.palette import Palette
+from vrtools.source.output import Output
+
+
+class Library:
+    """Writes objects into a folder beside the main file. Instances that look alike share a file."""
+
+    def __init__(self, output: Output, palette: Palette, options: WriteOptions) -> None:
+        self.folder = parts_folder(output.path, options.dos)
+        self._output, self._palette, self._options = output, palette, options
+        self._names = Names(lambda name: dos_name(name, 8), 8) if options.dos else Names(file_word, 60)
+        self.vanished = 0
+        self._written: dict[object, str] = {}
+
+    def file_for(self, node: Node) -> tuple[str, Triple]:
+        """The name of the file that holds a node's shape, and the scale to load it with."""
+        scale, baked = np.diag(node.shape)[:3], node.shape
+        # Only a plain scale can be left to the loader: a mirror would turn the object inside out.
+        plain = (scale > 0).all() and np.allclose(node.shape, np.diag([*scale, 1]), 0, 1e-12 * scale.min())
+        if plain and not self._options.dos:
+            baked = transforms.IDENTITY
+        else:
+            scale = np.ones(3)
+        key = node.levels, node.surfaces, (baked.round(9) + 0.0).tobytes()
+        if key not in self._written:
+            self._written[key] = self._names.take(node.label or "object") + ".plg"
+            levels = [Level(level.mesh.transformed(baked), level.threshold) for level in node.levels]
+            with self._output.open(self.folder / self._written[key]) as file:
+                shapes = [Shape(node.label, levels, node.surfaces)]
+                self.vanished += write_shapes(shapes, self._palette, file, self._options)
+        return self._written[key], triple(scale)
+
+    def numbers(self, values: Triple, *, length: bool = False) -> str:
+        """Three numbers as one argument. For REND386, lengths are whole."""
+        rounded = np.round(values, 0 if length and self._options.dos else 4 if self._options.dos else 10)
+        return ",".join(f"{value:.12g}" for value in rounded + 0.0)

@@ -1,0 +1,109 @@
+"""Moving, turning and scaling a whole world, with everything in it that has a place or a length."""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, triple
+from vrtools.scene.camera import Camera
+from vrtools.scene.node import Node
+from vrtools.scene.splits import Area, Plane, Split
+from vrtools.scene.world import World, fold_into
+
+
+def transform(world: World, matrix: Floats) -> None:
+    """Put a world through a 4x4 matrix, in place. A mirror image still faces outward."""
+    if (matrix == transforms.IDENTITY).all():
+        return
+    linear, size = matrix[:3, :3], abs(float(np.linalg.det(matrix[:3, :3]))) ** (1 / 3)
+    before = dict(zip(world.nodes, world.poses, strict=True))
+    for root in world.roots:
+        turn = transforms.rotation(root.rotation)
+        root.position = transforms.apply(matrix, root.position)
+        fold_into(root, np.eye(3) * linear[0, 0] if _is_uniform(linear) else turn.T @ linear @ turn)
+    after = dict(zip(world.nodes, world.poses, strict=True))
+
+    def within(parent: Node | None) -> Floats:
+        return transforms.invert_rigid(after[parent]) @ matrix @ before[parent] if parent else matrix
+
+    for key, camera in world.cameras.data.items():
+        world.cameras[key] = _moved(camera, within(camera.parent), size)
+    world.lights = [
+        replace(light, position=triple(within(light.parent)[:3] @ (*light.position, not light.directional)))
+        for light in world.lights
+    ]
+    world.clips = [clip.scaled(size) for clip in world.clips]
+    _transform_splits(world, matrix)
+    stereo, step = world.stereo, world.viewing.step
+    world.viewing.step = step and step * size
+    world.stereo = replace(
+        stereo,
+        eye_spacing=stereo.eye_spacing and stereo.eye_spacing * size,
+        convergence=stereo.convergence and stereo.convergence * size,
+    )
+
+
+def _is_uniform(linear: Floats) -> bool:
+    return bool((linear == np.eye(3) * linear[0, 0]).all())
+
+
+def _moved(camera: Camera, matrix: Floats, size: float) -> Camera:
+    _, up, forward = (matrix[:3, :3] @ transforms.rotation(camera.rotation)).T
+    return replace(
+        camera,
+        position=triple(transforms.apply(matrix, camera.position)),
+        rotation=transforms.aim(forward, up),
+        hither=camera.hither * size,
+        yon=camera.yon * size,
+    )
+
+
+def _transform_splits(world: World, matrix: Floats) -> None:
+    planes = np.linalg.inv(matrix).T
+
+    def height(plane: Plane | None) -> Plane | None:
+        a, b, c, d = planes @ (plane[0], -1, plane[1], plane[2]) if plane else (0, 0, 0, 0)
+        return (-a / b, -c / b, -d / b) if abs(b) > 1e-12 else None
+
+    world.splits = tree = copy(world.splits)
+    tree.planes = [
+        Split(triple(transforms.apply(matrix, s.point)), triple(planes[:3, :3] @ s.normal), s.region)
+        for s in tree.planes
+    ]
+    tree.areas = {
+        key: Area(
+            a.name, triple(transforms.apply(matrix, a.point)), height(a.floor), height(a.ceiling), a.visible
+        )
+        for key, a in tree.areas.items()
+    }
+
+
+def scaled(world: World, factor: float) -> World:
+    """A copy at another scale, or for a factor of 1 the world itself."""
+    if factor == 1:
+        return world
+    result = _still_copy(world)
+    transform(result, transforms.affine(transforms.scaling(factor)))
+    return result
+
+
+def _still_copy(world: World) -> World:
+    """Enough of a copy to transform and write out."""
+    result = World()
+    vars(result).update(
+        {k: v for k, v in vars(world).items() if k[0] != "_" and k not in ("cameras", "revisions")}
+    )
+    twins: dict[Node | None, Node | None] = {None: None}
+    for old in world.nodes:
+        new = twins[old] = result.add(name=old.name, position=old.position, rotation=old.rotation)
+        new.show(old.levels, old.surfaces)
+        new.shape, new.depth_type, new.label, new.fixed = old.shape, old.depth_type, old.label, old.fixed
+    for old, new in zip(world.nodes, result.nodes, strict=True):
+        new.attach(twins[old.parent])
+    result.cameras.update({key: replace(c, parent=twins[c.parent]) for key, c in world.cameras.data.items()})
+    result.lights = [replace(light, parent=twins[light.parent]) for light in world.lights]
+    result.clips = [replace(clip, node=twins[clip.node] or clip.node) for clip in world.clips]
+    result.viewing = replace(world.viewing)
+    return result
