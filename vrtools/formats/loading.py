@@ -5,31 +5,83 @@ from pathlib import Path
 
 from vrtools.formats.examples import examples
 from vrtools.formats.options import ReadOptions
+from vrtools.formats.pal import read_palette
 from vrtools.formats.registry import format_named, format_of, read_source
+from vrtools.geometry.axes import Axes, Up
+from vrtools.geometry.transforms import affine
+from vrtools.scene.reshaping import transform
 from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError, did_you_mean
 from vrtools.source.files import Resolver
 
 PathLike = str | os.PathLike[str]
 
+_UNITS = {
+    name: metres
+    for names, metres in [
+        ("mm millimetre millimetres millimeter millimeters", 0.001),
+        ("cm centimetre centimetres centimeter centimeters", 0.01),
+        ("m metre metres meter meters", 1.0),
+        ("km kilometre kilometres kilometer kilometers", 1000.0),
+        ("in inch inches", 0.0254),
+        ("ft foot feet", 0.3048),
+        ("yd yard yards", 0.9144),
+    ]
+    for name in names.split()
+}
 
-def load(path: PathLike, *, format: str | None = None, cfg: PathLike | None = None) -> World:
+
+def load(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    cfg: PathLike | None = None,
+    unit: str | float | None = None,
+    up: Up | None = None,
+    dialect: str | None = None,
+    palette: PathLike | None = None,
+    lines: bool = False,
+    acis: bool = False,
+) -> World:
     """Read a file, or a bundled example by name. What was passed over is listed in `world.warnings`.
 
     `format` overrides the extension. `cfg` is a REND386 or AVRIL configuration file to read first.
+    `unit` (a name such as "in", or metres) and `up` say what the file's own are. `dialect` names a PLG's,
+    and `palette` is the file that colour numbers refer to. `lines` and `acis` bring in more of a DXF.
     Raises `VrtoolsError` if the file cannot be used.
     """
-    resolver = Resolver()
+    if up not in (None, "x", "y", "z"):
+        raise VrtoolsError(f"the up axis must be x, y or z, not {up!r}")
+    metres, resolver = None if unit is None else metres_in(unit), Resolver()
     source = resolver.open(locate(path))
-    options = ReadOptions(cfg=Path(cfg) if cfg else None)
+    options = ReadOptions(
+        Path(cfg) if cfg else None, up, dialect, Path(palette) if palette else None, lines, acis
+    )
     kind = format_named(format) if format else format_of(source) if source.data else None
     world = read_source(source, options, known=kind)
+    if up and kind:
+        axes: Axes = kind.module.AXES
+        transform(world, affine(Axes(up, axes.right_handed).matrix @ axes.matrix.T))
     if options.cfg and world.format != "wld":
         from vrtools.formats.wld import configure
 
         configure(world, resolver.open(options.cfg))
+    if options.palette:
+        world.palette = read_palette(resolver.open(options.palette))
+    world.unit = metres or world.unit
     world.warnings, world.files = resolver.warnings, list(resolver.loaded)
     return world
+
+
+def metres_in(unit: str | float) -> float:
+    """The length of a unit, from its name or as a number."""
+    try:
+        metres = _UNITS.get(str(unit).strip().lower()) or float(unit)
+    except ValueError:
+        metres = 0
+    if not 1e-15 <= metres <= 1e15:
+        raise VrtoolsError(f"a unit is mm, cm, m, km, in, ft, yd or a number of metres, not {unit!r}")
+    return metres
 
 
 def locate(path: PathLike) -> Path:

@@ -9,6 +9,7 @@ and is imported only when a file of that format is met.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -20,6 +21,7 @@ from vrtools.source.errors import VrtoolsError, did_you_mean
 from vrtools.source.files import Source
 
 MILLIMETRE = 0.001
+HEAD = 8192  # The bytes that a signature may look at.
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,27 @@ class Format:
 
 _COMMENTS = rb"(?:\s|[#*;][^\r\n]*+)*+"
 _WLD_WORD = rb"(?:object|figure|polyobj2?|loadpath|include|camera|start|surfacedef|hither|yon|title|options)"
+_OFF_START = rb"(?:(?:appearance\s*\{(?s:.*?))?[{=\s]*[STCN4]*OFF|\d+[ \t]+\d+[ \t]+\d+[ \t]*[\r\n#])"
+_PLG_START = rb"(?:\d+\s+)??[a-z_]\S*[ \t]+\d+[ \t]+\d+\s"
+_NUMBER = rb"[-+]?[\d.]+(?:e[-+]?\d+)?"
+_RAW_START = rb"(?:[a-z_]\S*\s+)?(?:" + _NUMBER + rb"[ \t]+){8}\S"
 
+# By content, the first signature that matches wins, so the surest come first.
 FORMATS = (
-    Format(
-        "plg", "plg", ".plg .plx", MILLIMETRE, True, _COMMENTS + rb"(?:\d+\s+)??[a-z_]\S*[ \t]+\d+[ \t]+\d+\s"
-    ),
+    Format("glb", "gltf", ".glb", 1, True, rb"glTF"),
+    Format("gltf", "gltf", ".gltf", 1, True, rb'\s*\{\s*"(?s:.*?)(?:asset|accessors|scene)s?"'),
+    Format("3ds", "tds", ".3ds .prj", None, False, rb"(?s-i:(?:MM|=\xc2)....(?:\x02\x00|==))"),
+    Format("ply", "ply", ".ply", None, True, rb"\s*ply\s"),
+    Format("dxf", "dxf", ".dxf", None, True, rb"AutoCAD Binary DXF|\s*+(?:999\s*\n.*+\s*+)*+0\s+SECTION"),
+    Format("off", "off", ".off .coff .noff .oogl", None, True, _COMMENTS + _OFF_START),
+    Format("aoff", "off", ".aoff .aof .geom .bgeom", None, False, rb"(?s:.*?)^[ \t]*geometry\s+indexed_poly"),
+    Format("stl", "stl", ".stl", None, True, rb"\s*solid.*\s+facet\s"),
+    Format("nff", "nff", ".nff", None, False, _COMMENTS + rb"nff\b|(?s:.*?)^v\s+from\s"),
+    Format("obj", "obj", ".obj", None, True, rb"(?s:.*?)^v(?:[ \t]+" + _NUMBER + rb"){3}"),
+    Format("plg", "plg", ".plg .plx", MILLIMETRE, True, _COMMENTS + _PLG_START),
     Format("wld", "wld", ".wld .ani", MILLIMETRE, True, rb"(?s:.*?)^[ \t]*" + _WLD_WORD + rb"[ \t]"),
     Format("fig", "fig", ".fig", MILLIMETRE, True, rb"(?s:.*?)\bplgfile\s*="),
+    Format("raw", "raw", ".raw .tpoly", None, True, _COMMENTS + _RAW_START),
     Format("cfg", "wld", ".cfg", MILLIMETRE),
     Format("pal", "pal", ".pal"),
 )
@@ -71,15 +87,20 @@ def by_extension(path: Path) -> list[Format]:
 def format_of(source: Source) -> Format:
     """A file's format: by its extension, or by its content where that is unknown or shared."""
     candidates = by_extension(source.path)
-    if len(candidates) != 1:
-        head = source.data[:16384].removeprefix(b"\xef\xbb\xbf")
-        for candidate in candidates or FORMATS:
-            if candidate.signature and re.match(candidate.signature, head, re.IGNORECASE | re.MULTILINE):
-                return candidate
+    if len(candidates) != 1 and (shown := by_content(source.data, len(source.data), candidates or FORMATS)):
+        return shown
     if not candidates:
         names = ", ".join(f.name for f in FORMATS)
         raise source.error(f"neither its name nor its content shows a format that vrtools reads ({names})")
     return candidates[0]
+
+
+def by_content(data: bytes, size: int, candidates: Sequence[Format] = FORMATS) -> Format | None:
+    """The format that the start of a file of this size shows."""
+    if size == 84 + 50 * int.from_bytes(data[80:84], "little") and candidates is FORMATS:
+        return format_named("stl")  # Its header may hold anything.
+    head, flags = data[:HEAD].removeprefix(b"\xef\xbb\xbf"), re.IGNORECASE | re.MULTILINE
+    return next((f for f in candidates if f.signature and re.match(f.signature, head, flags)), None)
 
 
 def read_source(
@@ -91,5 +112,5 @@ def read_source(
     kind = known or format_of(source)
     with source.resolver.reading(source, where):
         world: World = kind.module.read(source, options)
-    world.format, world.unit = kind.name, world.unit or kind.unit
+    world.format, world.unit = world.format or kind.name, world.unit or kind.unit
     return world

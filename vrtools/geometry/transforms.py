@@ -88,9 +88,31 @@ def cofactors(matrix: Floats) -> Floats:
 
 
 def split_rigid(matrix: Floats) -> tuple[Floats, Floats]:
-    """Part an affine matrix into the nearest rigid one and the scale, shear or mirror before it."""
-    u, _, vt = np.linalg.svd(matrix[:3, :3])
-    if np.linalg.det(u @ vt) < 0:
-        u[:, 2] *= -1
-    turn = u @ vt
-    return affine(turn, matrix[:3, 3]), affine(turn.T @ matrix[:3, :3])
+    """Part an affine matrix into a rigid one and the scale, shear or mirror before it."""
+    turn, rest = np.linalg.qr(matrix[:3, :3])
+    turn *= np.where(np.diag(rest) < 0, -1, 1)
+    if np.linalg.det(turn) < 0:  # Mirror the axis that leaves the least turn.
+        turn[:, np.diag(turn).argmin()] *= -1
+    rest = turn.T @ matrix[:3, :3]
+    return affine(turn, matrix[:3, 3]), affine(np.where(abs(rest) > 1e-12 * abs(rest).max(), rest, 0))
+
+
+def about_axis(axis: ArrayLike, radians: float) -> Floats:
+    """The 3x3 matrix for a turn about an axis, by the right-hand rule. A zero axis gives no turn."""
+    cross = np.cross(np.eye(3), unit(axis))
+    return np.eye(3) + math.sin(radians) * cross + (1 - math.cos(radians)) * cross @ cross
+
+
+def from_quaternion(xyzw: ArrayLike) -> Floats:
+    """The 3x3 matrix for a quaternion of any length."""
+    *axis, w = np.asarray(xyzw, np.float64)
+    return about_axis(axis, 2 * math.atan2(math.hypot(*axis), w))
+
+
+def quaternion_of(matrix: Floats) -> Floats:
+    """The unit quaternion, as x, y, z, w, for a rotation matrix."""
+    turn = matrix[:3, :3]
+    skew, trace = (turn - turn.T)[[2, 0, 1], [1, 2, 0]], np.trace(turn)
+    # This is four times the quaternion's outer product, so its largest row is the best-conditioned copy.
+    outer = np.block([[turn + turn.T + (1 - trace) * np.eye(3), skew[:, None]], [skew, 1 + trace]])
+    return unit(outer[np.diag(outer).argmax()])

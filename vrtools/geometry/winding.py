@@ -54,7 +54,7 @@ def oriented(mesh: Mesh) -> tuple[Mesh, Mask]:
 
 
 def _shells(count: int, one: Ints, other: Ints, disagree: Mask) -> tuple[Ints, Mask, Mask]:
-    """For each face: its shell, whether it is wound against the shell's first, and whether it has one side."""
+    """For each face: its shell, whether it is wound against the first there, and whether it has one side."""
     if not disagree.any():
         return components(count, one, other), np.zeros(count, bool), np.zeros(count, bool)
     # Link the two sides of every face. Only on something like a Moebius strip do a face's own sides meet.

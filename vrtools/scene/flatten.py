@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from vrtools.geometry.arrays import Bytes
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import Polygons
+from vrtools.geometry.smoothing import with_corner_values
 from vrtools.scene.palette import Palette
 from vrtools.scene.surface import Surface
 from vrtools.scene.world import World
@@ -44,6 +46,20 @@ def with_face_colours(mesh: Mesh, surfaces: Sequence[Surface], palette: Palette)
     _, first, slots = np.unique(keys, return_index=True, return_inverse=True)
     tinted = [replace(surfaces[mesh.slots[p]], colour=colours[p].tolist(), descriptor=None) for p in first]
     return mesh.replace(slots=slots, colours=None), tinted
+
+
+def slot_colours(surfaces: Sequence[Surface], palette: Palette) -> Bytes | None:
+    """Each surface's RGBA, or None if all are the grey that stands for having no colour."""
+    colours = np.array([surface.plain_rgba(palette) for surface in surfaces], np.uint8).reshape(-1, 4)
+    return None if (colours == Surface().colour).all() else colours
+
+
+def with_tinted_vertices(mesh: Mesh, surfaces: Sequence[Surface], palette: Palette) -> Mesh:
+    """The mesh with its surfaces' colours multiplied into its vertex colours."""
+    base = np.array([surface.plain_rgba(palette) for surface in surfaces]).reshape(-1, 4)
+    tints = 1 if mesh.colours is None else mesh.colours[mesh.polygons.indices] / 255
+    corners = np.rint(np.repeat(base[mesh.slots], mesh.polygons.sizes, axis=0) * tints)
+    return with_corner_values(mesh, colours=corners.astype(np.uint8))
 
 
 def one_sided(mesh: Mesh, surfaces: Sequence[Surface]) -> Mesh:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from vrtools.source import limits
 from vrtools.source.errors import quote
 from vrtools.source.files import Source
 
@@ -59,25 +60,28 @@ class Table:
         """One field as text."""
         return self._text(field, field)
 
-    def row(self, row: int) -> str:
-        """One row as text, without its comment."""
-        return self._text(self.first[row], self.first[row] + self.widths[row] - 1)
+    def row(self, row: int, skip: int = 0) -> str:
+        """One row as text, without its comment or its first `skip` fields."""
+        if skip >= self.widths[row]:
+            return ""
+        return self._text(self.first[row] + skip, self.first[row] + self.widths[row] - 1)
 
     def _text(self, first: int, last: int) -> str:
         piece = self._bytes[self._starts[first] : self._starts[last] + self._lengths[last]]
         return piece.decode("utf-8", "surrogateescape")
 
-    def refuse_decimal_commas(self) -> None:
-        """Stop at a number such as `1,5`, which would otherwise pass for two."""
-        if b"," in self._bytes and (found := _DECIMAL_COMMA.search(self._bytes)):
-            line = self._bytes.count(b"\n", 0, found.start())
-            number = quote(found[0].decode())
-            raise self.source.error(f"{number} may be one number or two; write decimals with a point", line)
+    def refuse_decimal_commas(self, rows: Positions | None = None) -> None:
+        """Stop at a number such as `1,5`, which would otherwise pass for two; anywhere, or in these rows."""
+        for found in _DECIMAL_COMMA.finditer(self._bytes) if b"," in self._bytes else ():
+            row = self.row_of(int(np.searchsorted(self._starts, np.int32(found.start()))))
+            if rows is None or row in rows[np.searchsorted(rows, row) :][:1]:
+                message = f"{quote(found[0].decode())} may be one number or two; write decimals with a point"
+                raise self.source.error(message, self.line(row))
 
     def floats(self, fields: Positions) -> NDArray[np.float64]:
         """The fields' values, in the shape of `fields`; NaN for any that is not a finite number."""
         values = np.empty(fields.size)
-        for batch, letters in self._letters(fields):
+        for batch, letters in self.letters(fields):
             words = letters.view(f"S{letters.shape[1]}").ravel()
             try:
                 values[batch] = words.astype(np.float64)
@@ -86,10 +90,33 @@ class Table:
         values[np.isinf(values) | (self._lengths[fields.ravel()] > _WIDEST)] = np.nan
         return values.reshape(fields.shape)
 
+    def numbers(self, fields: Positions, what: str = "a number") -> NDArray[np.float64]:
+        """The same, stopping at any that is not."""
+        values = self.floats(fields)
+        self.refuse(np.isnan(values), fields, what)
+        if values.size:
+            worst = int(fields.flat[abs(values).argmax()])
+            limits.COORDINATE.check(abs(values).max(), self.source.where(self.line(self.row_of(worst))))
+        return values
+
+    def refuse(self, bad: NDArray[np.bool_], fields: Positions, what: str) -> None:
+        """Stop at the first of the fields that is marked as bad."""
+        if bad.any():
+            field = int(fields.flat[bad.argmax()])
+            message = f"expected {what}, found {quote(self.word(field))}"
+            raise self.source.error(message, self.line(self.row_of(field)))
+
+    def columns(self, rows: Positions, start: int, count: int, what: str) -> NDArray[np.float64]:
+        """`count` numbers from each of these rows, from its field `start` on."""
+        if (short := self.widths[rows] < start + count).any():
+            row = rows[short.argmax()]
+            raise self.source.error(f"expected {what}, found {quote(self.row(row))}", self.line(row))
+        return self.numbers(self.first[rows, None] + np.arange(start, start + count), what)
+
     def naturals(self, fields: Positions) -> NDArray[np.int64]:
         """The fields' values, in the shape of `fields`; -1 for any that is not plain digits."""
         values = np.empty(fields.size, np.int64)
-        for batch, letters in self._letters(fields):
+        for batch, letters in self.letters(fields):
             total = np.zeros(len(letters), np.int64)
             spoilt = np.zeros(len(letters), bool)
             for place, column in enumerate(np.ascontiguousarray(letters.T)):
@@ -103,12 +130,12 @@ class Table:
         """The distinct texts among the fields, and for each field the number of its text."""
         known: dict[bytes, int] = {}
         numbers = np.empty(fields.size, np.int32)
-        for batch, letters in self._letters(fields):
+        for batch, letters in self.letters(fields):
             distinct, which = np.unique(letters.view(f"S{letters.shape[1]}").ravel(), return_inverse=True)
             numbers[batch] = np.array([known.setdefault(w, len(known)) for w in distinct.tolist()])[which]
         return [word.decode("utf-8", "surrogateescape") for word in known], numbers
 
-    def _letters(self, fields: Positions) -> Iterator[tuple[slice, NDArray[np.uint8]]]:
+    def letters(self, fields: Positions) -> Iterator[tuple[slice, NDArray[np.uint8]]]:
         """Batches of the fields' bytes, one field a row, padded with zeros."""
         fields = fields.ravel()
         for at in range(0, len(fields), _BATCH):

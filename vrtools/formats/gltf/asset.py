@@ -1,0 +1,98 @@
+"""A glTF file's JSON and the bytes that it points to."""
+
+import base64
+import json
+import struct
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vrtools.source import limits
+from vrtools.source.errors import quote
+from vrtools.source.files import Source
+
+Json = dict[str, Any]
+COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+
+
+class Asset:
+    """Gives a file's entries by number, checking each against what is there."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self._packed = source, b""
+        text = self._unpack() if source.data.startswith(b"glTF") else source.text
+        try:
+            self.json: Json = json.loads(text)
+        except json.JSONDecodeError as error:
+            raise source.error(f"this is not glTF: {error.msg}", error.lineno) from None
+        if not str(self.json["asset"]["version"]).startswith("2"):
+            raise source.error("only version 2 of glTF can be read")
+        self._buffer = cache(self._read_buffer)
+        self._made = 0
+
+    def _unpack(self) -> bytes:
+        data, at, chunks = self.source.data, 12, dict[bytes, bytes]()
+        if data[4:8] != b"\2\0\0\0":
+            raise self.source.error("only version 2 of GLB can be read", byte=4)
+        while at + 8 <= len(data) and len(chunks) < 2:
+            length, kind = struct.unpack_from("<I4s", data, at)
+            if at + 8 + length > len(data):
+                raise self.source.error("the file ends within a chunk; it is cut short", byte=at)
+            chunks.setdefault(kind, data[at + 8 : at + 8 + length])
+            at += 8 + length
+        self._packed = chunks.get(b"BIN\0", b"")
+        return chunks.get(b"JSON", b"")
+
+    def entry(self, kind: str, number: object) -> Json:
+        """One of the file's nodes, meshes, accessors and so on."""
+        entries = self.json.get(kind, [])
+        if not isinstance(number, int) or not 0 <= number < len(entries):
+            raise self.source.error(f"it refers to number {quote(str(number))} of its {len(entries)} {kind}")
+        return entries[number]
+
+    def at_uri(self, uri: str) -> bytes | None:
+        """Data held in the URI, or in a file beside this one. Nothing is ever fetched."""
+        if uri.startswith("data:"):
+            return base64.b64decode(uri.partition(",")[2])
+        file = self.source.beside(unquote(uri)) or self.source.beside(uri)
+        return file.data if file else None
+
+    def _read_buffer(self, number: int) -> bytes:
+        uri = self.entry("buffers", number).get("uri")
+        if (data := self._packed if uri is None else self.at_uri(uri)) is None:
+            raise self.source.error(f"cannot find its buffer {quote(str(uri))}")
+        return data
+
+    def view(self, number: int) -> memoryview:
+        """The bytes of a buffer view."""
+        view = self.entry("bufferViews", number)
+        start, data = view.get("byteOffset", 0), self._buffer(view["buffer"])
+        if not 0 <= start <= start + view["byteLength"] <= len(data):
+            raise self.source.error(f"buffer view {number} lies outside its buffer, which may be cut short")
+        return memoryview(data)[start : start + view["byteLength"]]
+
+    def _rows(self, place: Json, component: int, count: int, width: int) -> NDArray[Any]:
+        kind = np.dtype(COMPONENTS[component])
+        stride = self.entry("bufferViews", place["bufferView"]).get("byteStride") or kind.itemsize * width
+        data, strides = self.view(place["bufferView"]), (stride, kind.itemsize)
+        return np.ndarray((count, width), kind, data, place.get("byteOffset", 0), strides)
+
+    def accessor(self, number: int) -> NDArray[Any]:
+        """Its rows; as floats from 0 to 1 if it is normalised."""
+        entry = self.entry("accessors", number)
+        count, width, component = entry["count"], WIDTHS[entry["type"]], entry["componentType"]
+        self._made += count  # Many primitives may use one accessor, and one may have no bytes at all.
+        limits.EXPANDED.check((self._made - len(self._packed)) / 4, self.source.path)
+        if "bufferView" in entry:
+            rows = self._rows(entry, component, count, width)
+        else:
+            rows = np.zeros((count, width), COMPONENTS[component])
+        if sparse := entry.get("sparse"):
+            where = self._rows(sparse["indices"], sparse["indices"]["componentType"], sparse["count"], 1)
+            rows = rows.copy()
+            rows[where[:, 0]] = self._rows(sparse["values"], component, sparse["count"], width)
+        return np.maximum(rows / np.iinfo(rows.dtype).max, -1) if entry.get("normalized") else rows

@@ -1,0 +1,208 @@
+"""A glTF scene as a World."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from vrtools.formats.building import WHITE, Textures, Tree, add_camera, colour_bytes, make_mesh
+from vrtools.formats.gltf.asset import Asset, Json
+from vrtools.formats.options import ReadOptions
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Ints, triple
+from vrtools.geometry.axes import Y_UP
+from vrtools.geometry.polygons import Polygons
+from vrtools.scene.camera import Camera, Light
+from vrtools.scene.flatten import Painted, join_painted
+from vrtools.scene.node import Node
+from vrtools.scene.palette import from_linear
+from vrtools.scene.surface import Surface, Texture
+from vrtools.scene.world import World
+from vrtools.source import limits
+from vrtools.source.errors import counted, quote
+from vrtools.source.files import Source
+
+LIGHTS, UNLIT = "KHR_lights_punctual", "KHR_materials_unlit"
+_SPECULAR, _MOVED, _INSTANCES = (
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing",
+)
+_COMPRESSED = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
+
+
+def read(source: Source, options: ReadOptions) -> World:
+    """Read the default scene, at rest."""
+    try:
+        return _Reader(Asset(source)).read()
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        # Any value in the JSON may be missing or of the wrong kind.
+        fault = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+        raise source.error(f"this is not valid glTF: {fault}") from None
+
+
+class _Reader:
+    def __init__(self, asset: Asset) -> None:
+        self.asset, self.source, self.world = asset, asset.source, World()
+        self.left_out = Counter({kind: len(asset.json.get(f"{kind}s", ())) for kind in ("animation", "skin")})
+        self.mesh, self.image = cache(self._read_mesh), cache(self._read_image)
+
+    def read(self) -> World:
+        asset, json = self.asset, self.asset.json
+        for name in set(json.get("extensionsRequired", ())).intersection(_COMPRESSED):
+            raise self.source.error(f"its meshes are compressed with {name}; export it without compression")
+        if json.get("scenes"):
+            roots = asset.entry("scenes", json.get("scene", 0)).get("nodes", [])
+            self.left_out["other scene"] = len(json["scenes"]) - 1
+        else:
+            children = {child for node in json.get("nodes", ()) for child in node.get("children", ())}
+            roots = [number for number in range(len(json.get("nodes", ()))) if number not in children]
+        tree, seen = Tree(self.world, self.source), set[int]()
+        waiting: list[tuple[int, Node | None]] = [(number, None) for number in reversed(roots)]
+        while waiting:
+            number, parent = waiting.pop()
+            if number in seen:
+                raise self.source.error(f"node {number} is in the scene twice, or hangs from itself")
+            seen.add(number)
+            entry = asset.entry("nodes", number)
+            node = self._add(tree, entry, parent)
+            waiting += [(child, node) for child in reversed(entry.get("children", ()))]
+        for what, count in (+self.left_out).items():
+            self.source.warn(f"left out {counted(count, what)}")
+        return self.world
+
+    def _add(self, tree: Tree, entry: Json, parent: Node | None) -> Node:
+        painted, extensions = (
+            self.mesh(entry["mesh"]) if "mesh" in entry else None,
+            entry.get("extensions", {}),
+        )
+        name = entry.get("name") or (painted and self.asset.entry("meshes", entry["mesh"]).get("name")) or ""
+        copies = extensions.get(_INSTANCES, {}).get("attributes", {})
+        node = tree.add(str(name), _matrix(entry), parent, None if copies else painted)
+        columns = {key.lower(): self.asset.accessor(at) for key, at in copies.items() if key[0] != "_"}
+        for row in zip(*columns.values(), strict=True):
+            tree.add("", _matrix(dict(zip(columns, row, strict=True))), node, painted)
+        if "camera" in entry:
+            self._add_camera(self.asset.entry("cameras", entry["camera"]), node)
+        if LIGHTS in extensions:
+            light = self.asset.json["extensions"][LIGHTS]["lights"][extensions[LIGHTS]["light"]]
+            sun = light["type"] == "directional"
+            # Ours do not fade with distance, so a lamp's candelas mean nothing here.
+            strength = min(light.get("intensity", 1) / math.pi, 1) if sun else 1 - self.world.ambient
+            self.world.lights.append(Light((0, 0, -1) if sun else (0, 0, 0), sun, strength, node))
+            limits.LIGHTS.check(len(self.world.lights), self.source.path)
+        return node
+
+    def _add_camera(self, entry: Json, node: Node) -> None:
+        if (lens := entry.get("perspective")) is None:
+            self.left_out["orthographic camera"] += 1
+            return
+        zoom = 1 / (math.tan(lens["yfov"] / 2) * lens.get("aspectRatio", 16 / 9))
+        camera = Camera(
+            node.position, node.rotation, abs(zoom), lens["znear"], lens.get("zfar", math.inf), node.parent
+        )
+        add_camera(self.world, str(entry.get("name") or node.name), camera)
+
+    def _read_mesh(self, number: int) -> Painted | None:
+        primitives = [
+            p for p in self.asset.entry("meshes", number)["primitives"] if "POSITION" in p["attributes"]
+        ]
+        self.left_out["morph target"] += sum(
+            len(primitive.get("targets", ())) for primitive in primitives[:1]
+        )
+        return join_painted([self._primitive(primitive) for primitive in primitives]) if primitives else None
+
+    def _primitive(self, entry: Json) -> Painted:
+        asset, attributes = self.asset, entry["attributes"]
+        surface, picture = self._material(entry.get("material"))
+        points, extras = asset.accessor(attributes["POSITION"]), dict[str, Any]()
+        if "NORMAL" in attributes:
+            extras["normals"] = asset.accessor(attributes["NORMAL"])
+        if "COLOR_0" in attributes:
+            light = np.nan_to_num(asset.accessor(attributes["COLOR_0"]))
+            blends = (
+                "material" in entry
+                and asset.entry("materials", entry["material"]).get("alphaMode") == "BLEND"
+            )
+            extras["colours"] = colour_bytes(
+                np.hstack([from_linear(light[:, :3]) / 255, light[:, 3 : 3 + blends]])
+            )
+            surface = surface if "material" in entry else WHITE
+        if (name := f"TEXCOORD_{picture.get('texCoord', 0)}") in attributes:
+            moved, uv = picture.get("extensions", {}).get(_MOVED, {}), asset.accessor(attributes[name])
+            turn = transforms.about_axis((0, 0, 1), moved.get("rotation", 0))[:2, :2]
+            extras["uv"] = (np.nan_to_num(uv) * moved.get("scale", 1) @ turn + moved.get("offset", 0)) * (
+                1,
+                -1,
+            ) + (0, 1)
+        indices = asset.accessor(entry["indices"]).ravel() if "indices" in entry else np.arange(len(points))
+        mesh = make_mesh(
+            self.source, Y_UP, points, _polygons(entry.get("mode", 4), indices.astype(np.int64)), **extras
+        )
+        return (mesh if mesh.used.all() else mesh.take(np.arange(len(mesh)))), [surface]
+
+    def _material(self, number: int | None) -> tuple[Surface, Json]:
+        """The surface, and the entry that says how its texture lies."""
+        if number is None:
+            return Surface(), {}
+        entry = self.asset.entry("materials", number)
+        extensions = entry.get("extensions", {})
+        model = extensions.get(_SPECULAR) or entry.get("pbrMetallicRoughness", {})
+        *light, alpha = model.get("baseColorFactor") or model.get("diffuseFactor") or (1, 1, 1, 1)
+        picture = model.get("baseColorTexture") or model.get("diffuseTexture") or {}
+        image = self.asset.entry("textures", picture["index"]).get("source") if picture else None
+        texture, blends = None if image is None else self.image(image), entry.get("alphaMode") == "BLEND"
+        if texture and not blends and texture.mean[3] < 1:
+            texture = self.image(image, True)
+        colour = colour_bytes([*from_linear(np.nan_to_num(light)) / 255, alpha if blends else 1])
+        surface = Surface(
+            tuple(colour.tolist()),
+            "lit",
+            bool(entry.get("doubleSided")),
+            texture,
+            name=str(entry.get("name", "")),
+        )
+        return (replace(surface, kind="solid") if UNLIT in extensions else surface), picture
+
+    def _read_image(self, number: int, opaque: bool = False) -> Texture | None:
+        entry = self.asset.entry("images", number)
+        data = (
+            self.asset.at_uri(entry["uri"]) if "uri" in entry else bytes(self.asset.view(entry["bufferView"]))
+        )
+        if data is None:
+            self.source.warn(f"cannot find the texture {quote(entry['uri'])}")
+            return None
+        texture = Textures(self.source).of(data, str(entry.get("name", f"image {number}")))
+        return (
+            replace(texture, pixels=texture.pixels | np.array([0, 0, 0, 255], np.uint8))
+            if texture and opaque
+            else texture
+        )
+
+
+def _matrix(entry: Json) -> Floats:
+    if "matrix" in entry:
+        rows = np.array(entry["matrix"], np.float64).reshape(4, 4).T
+        return Y_UP.read_matrix(transforms.affine(rows[:3, :3], rows[:3, 3]))
+    linear = transforms.from_quaternion(entry.get("rotation", (0, 0, 0, 1))) * triple(
+        entry.get("scale", (1, 1, 1))
+    )
+    return Y_UP.read_matrix(transforms.affine(linear, triple(entry.get("translation", (0, 0, 0)))))
+
+
+def _polygons(mode: int, indices: Ints) -> Polygons:
+    """Points, lines, a loop, a line strip, triangles, a strip or a fan."""
+    at = np.arange(len(indices))[:, None]
+    corners = {
+        0: lambda: at,
+        1: lambda: at[:-1:2] + np.arange(2),
+        2: lambda: (at + np.arange(2)) % max(len(at), 1),
+        3: lambda: at[:-1] + np.arange(2),
+        4: lambda: at[:-2:3] + np.arange(3),
+        5: lambda: at[:-2] + np.where(at[:-2] % 2, (0, 2, 1), (0, 1, 2)),
+        6: lambda: (at[:-2] + np.arange(3)) * (0, 1, 1),
+    }[mode]()
+    return Polygons.of(indices[corners])

@@ -1,0 +1,62 @@
+"""Reading MTL."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vrtools.formats.building import Textures, colour_bytes
+from vrtools.scene.surface import Surface
+from vrtools.source.errors import quote
+from vrtools.source.files import Source
+
+_MAP_OPTIONS = re.compile(r"(?:-\w+(?:\s+(?:[-+]?[\d.]+|on|off|[rgbmlz])(?=\s))*\s+)*")
+
+
+def read_materials(source: Source, libraries: Sequence[str], wanted: Sequence[str]) -> dict[str, Surface]:
+    """The surfaces with the wanted names, from the files that `mtllib` lines list."""
+    statements: dict[str, dict[str, str]] = {}
+    homes: dict[str, Textures] = {}
+    missing = False
+    for line in dict.fromkeys(libraries):
+        for name in [line] if source.beside(line) else line.split():  # One name may hold spaces.
+            if (file := source.beside(name)) is None:
+                source.warn(f"cannot find the material library {quote(name)}")
+                missing = True
+                continue
+            found = _statements(file)
+            statements |= found
+            homes |= dict.fromkeys(found, Textures(file))
+    for name in wanted:
+        if name and name not in statements and not missing:
+            source.warn(f"no material is named {quote(name)}")
+    return {
+        name: _surface(source, name, statements[name], homes[name]) for name in wanted if name in statements
+    }
+
+
+def _statements(source: Source) -> dict[str, dict[str, str]]:
+    materials: dict[str, dict[str, str]] = {}
+    latest: dict[str, str] = {}
+    for line in source.text.split("\n"):
+        word, rest, *_ = *line.partition("#")[0].strip().split(None, 1), "", ""
+        if word.lower() == "newmtl":
+            latest = materials[rest] = {}
+        else:
+            latest[word.lower()] = rest
+    return materials
+
+
+def _surface(source: Source, name: str, values: dict[str, str], textures: Textures) -> Surface:
+    def numbers(word: str, default: list[float]) -> list[float]:
+        try:
+            return [float(number) for number in values.get(word, "").split()] or default
+        except ValueError:
+            source.warn(f"ignored {quote(f'{word} {values[word]}')} in the material {quote(name)}")
+            return default
+
+    file = values.get("map_kd", "")
+    texture = textures.named(_MAP_OPTIONS.sub("", file, 1)) if file else None
+    diffuse = (numbers("kd", [1.0] if texture else [0.8]) * 3)[:3]
+    opacity = numbers("d", [1 - numbers("tr", [0])[0]])[0]
+    surface = Surface(tuple(colour_bytes([*diffuse, opacity]).tolist()), texture=texture, name=name)
+    return replace(surface, kind="solid") if values.get("illum") == "0" else surface

@@ -1,0 +1,82 @@
+"""Writing OBJ and MTL."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vrtools.formats.losses import report_losses
+from vrtools.formats.names import Names, file_word
+from vrtools.formats.options import WriteOptions
+from vrtools.geometry.axes import Y_UP
+from vrtools.geometry.mesh import Mesh
+from vrtools.geometry.smoothing import with_every_normal
+from vrtools.scene.surface import Surface, Texture
+from vrtools.scene.world import World
+from vrtools.source.output import Output, encode, float_format, format_ragged, format_rows
+
+_KEEPS = {"points", "lines", "colours", "vertex colours", "alpha", "normals", "textures", "names"}
+
+
+def write(world: World, output: Output, options: WriteOptions) -> None:
+    """Write each placed node as an object, with polygons kept whole."""
+    report_losses(world, output, _KEEPS)
+    file, names, material_names = output.open(), Names(), Names()
+    materials: dict[Surface, str] = {}
+    stem = file_word(output.path.stem)
+    file.write(encode(f"mtllib {stem}.mtl\n"))
+    firsts = np.ones(3, np.int64)  # The numbers of the next v, vt and vn.
+    for node, mesh, matrix in world.placed():
+        for surface in node.surfaces:
+            if surface not in materials:
+                plain = "colour_" + bytes(surface.rgba(world.palette)[:3]).hex()
+                materials[surface] = material_names.take(surface.name or plain)
+        mesh = with_every_normal(mesh.transformed(matrix))
+        file.write(encode(f"o {names.take(node.label)}\n"))
+        file.writelines(_vertices(mesh))
+        file.writelines(_elements(mesh, [materials[surface] for surface in node.surfaces], firsts))
+        firsts += len(mesh.vertices) * np.array([True, mesh.uv is not None, mesh.normals is not None])
+
+    images: dict[Texture, str] = {}
+    lines = []
+    for surface, name in materials.items():
+        *rgb, alpha = np.divide(surface.rgba(world.palette), 255)
+        lines += [f"newmtl {name}", "Kd {:.5g} {:.5g} {:.5g}".format(*rgb), f"d {alpha:.5g}"]
+        lines.append(f"illum {surface.kind != 'solid':d}")
+        if surface.texture:
+            lines.append(f"map_Kd {images.setdefault(surface.texture, f'{stem}.mtl.{len(images) + 1}.png')}")
+    output.open(output.path.with_name(f"{stem}.mtl")).write(encode("".join(f"{line}\n" for line in lines)))
+    for texture, name in images.items():
+        from vrtools.source.images import png_bytes
+
+        with output.open(output.path.with_name(name)) as image:
+            image.write(png_bytes(texture.pixels))
+
+
+def _vertices(mesh: Mesh) -> Iterator[bytes]:
+    points = Y_UP.write(mesh.vertices)
+    row = "v" + f" {float_format(points)}" * 3
+    if mesh.colours is not None:
+        row, points = row + " %.4g" * 3, np.hstack([points, mesh.colours[:, :3] / 255])
+    yield from format_rows(row + "\n", points)
+    if mesh.uv is not None:
+        yield from format_rows("vt %.7g %.7g\n", mesh.uv)
+    if mesh.normals is not None:
+        yield from format_rows("vn %.6g %.6g %.6g\n", Y_UP.write(mesh.normals))
+
+
+def _elements(mesh: Mesh, materials: list[str], firsts: np.ndarray) -> Iterator[bytes]:
+    """Polygons grouped by material. Lines and points cannot have normals, nor points uv."""
+    order = np.argsort(mesh.slots, kind="stable")
+    for chosen in np.split(order, np.flatnonzero(np.diff(mesh.slots[order])) + 1):
+        yield encode(f"usemtl {materials[mesh.slots[chosen[0]]]}\n")
+        polygons = mesh.polygons if len(chosen) == len(mesh) else mesh.polygons.take(chosen)
+        is_face = polygons.sizes > 2
+        for part, used in (
+            (is_face, (True, mesh.uv is not None, mesh.normals is not None)),
+            (~is_face, (1, 0, 0)),
+        ):
+            offsets, indices = polygons if part.all() else polygons.take(part)
+            corner = "/".join("%d" * bool(each) for each in used).rstrip("/")
+            sizes, which = np.unique(np.diff(offsets), return_inverse=True)
+            rows = ["plf"[min(size, 3) - 1] + f" {corner}" * size + "\n" for size in sizes.tolist()]
+            yield from format_ragged(rows, which, indices[:, None] + firsts[np.array(used, bool)], offsets)
