@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from vrtools.formats.converting import Conversion, convert, convert_all
     from vrtools.formats.loading import load
     from vrtools.formats.saving import save
     from vrtools.geometry.mesh import Mesh
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
     from vrtools.scene.palette import Palette
     from vrtools.scene.settings import Backdrop, Stereo
     from vrtools.scene.surface import Surface, Texture
+    from vrtools.scene.tidying import clean
     from vrtools.scene.world import World
     from vrtools.source.errors import FormatError, LimitError, VrtoolsError
 
 __all__ = [
     "Backdrop",
     "Camera",
+    "Conversion",
     "FormatError",
     "Level",
     "Light",
@@ -37,17 +40,22 @@ __all__ = [
     "Texture",
     "VrtoolsError",
     "World",
+    "clean",
+    "convert",
+    "convert_all",
     "load",
     "measure",
     "save",
 ]
 
 _HOMES = {
+    "formats.converting": ["Conversion", "convert", "convert_all"],
     "formats.loading": ["load"],
     "formats.saving": ["save"],
     "geometry.mesh": ["Mesh"],
     "render.renderer": ["Renderer"],
     "scene.camera": ["Camera", "Light"],
+    "scene.tidying": ["clean"],
     "scene.measure": ["measure"],
     "scene.node": ["Level", "Node"],
     "scene.palette": ["Palette"],

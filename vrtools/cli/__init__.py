@@ -2,6 +2,8 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -9,7 +11,7 @@ import click
 from vrtools.source.errors import VrtoolsError
 
 # Each command is the function of its own name in the module of that name.
-_COMMANDS = ["view", "render", "info", "check"]
+_COMMANDS = ["view", "render", "info", "check", "convert", "edit", "merge", "clean"]
 
 
 class _Commands(click.Group):
@@ -23,14 +25,21 @@ class _Commands(click.Group):
         return getattr(import_module(f"vrtools.cli.{name}"), name)
 
     def invoke(self, ctx: click.Context) -> object:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")  # Old names are not always UTF-8.
-        try:
+        with reporting_errors():
             return super().invoke(ctx)
-        except VrtoolsError as error:
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(1)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Turn bad input into a message and exit status 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # Old names are not always UTF-8.
+    try:
+        yield
+    except VrtoolsError as error:
+        click.echo(f"error: {error}", err=True)
+        raise SystemExit(1) from None
 
 
 @click.group(

@@ -24,6 +24,8 @@ from vrtools.cli.viewing import set_up, viewing_options
 def render(file: str, output: Path, supersample: int, **options: Any) -> None:
     """Draw a world or a model into a picture file. Needs no display and no OpenGL.
 
+    A folder gives a labelled contact sheet, and then --size is that of each picture.
+
     \b
     Example:
       vrtools render harbour -o harbour.png --stereo anaglyph --supersample 3
@@ -33,6 +35,11 @@ def render(file: str, output: Path, supersample: int, **options: Any) -> None:
     if options["stereo"] == "sequential":
         raise click.UsageError("sequential stereo needs the viewer; for a picture, try side-by-side")
     image_format(output)
+    if Path(file).is_dir():
+        from vrtools.cli.contact_sheet import contact_sheet
+
+        contact_sheet(Path(file), output, supersample, options)
+        return
     if options["classic"]:
         options["size"] = options["size"] or CLASSIC_SCREEN
     setup = set_up(file, **options)

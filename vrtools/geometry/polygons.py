@@ -113,6 +113,12 @@ def triangulate(vertices: Floats, polygons: Polygons) -> tuple[Ints, Ints]:
     cancelled = (dots(normals, normals)[owners] < 1e-18 * dots(areas, areas)) & areas.any(axis=1)
     normals[owners[cancelled]] = areas[cancelled]
     folded = np.unique(owners[dots(areas, normals[owners]) < -1e-12 * dots(normals, normals)[owners]])
+    # A concave quad needs only its other diagonal. One that crosses itself has no better cut than the fan.
+    quads, folded = folded[sizes[folded] == 4], folded[sizes[folded] > 4]
+    others = polygons.take(quads).indices.reshape(-1, 4)[:, [[1, 2, 3], [1, 3, 0]]]
+    facing = dots(triangle_areas(vertices, others.reshape(-1, 3)), np.repeat(normals[quads], 2, axis=0))
+    better = (facing >= 0).reshape(-1, 2).all(axis=1)
+    triangles[np.searchsorted(owners, quads[better])[:, None] + [0, 1]] = others[better]
     if not len(folded):
         return triangles, owners
 

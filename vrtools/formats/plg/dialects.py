@@ -122,10 +122,12 @@ class Painting:
             mesh, closed = oriented(mesh)  # That engine drew both sides, so its files wind any way.
             return with_two_sides(mesh, self.surfaces, ~closed & (mesh.polygons.sizes > 2))
         if self.name == "lamothe-plx":
-            mesh = mesh.replace(polygons=mesh.polygons.reversed(), normals=None)
+            mesh = oriented(mesh.replace(polygons=mesh.polygons.reversed(), normals=None))[0]
             mesh = smoothed(
                 mesh, np.array([value & _PLX_SMOOTH for value in self._values], np.int64)[mesh.slots]
             )
+        elif self.name != "rend386":  # Only a REND386 world means an object to be inside out.
+            mesh = oriented(mesh)[0]
         return mesh, self.surfaces
 
 

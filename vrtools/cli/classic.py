@@ -1,0 +1,58 @@
+"""The names of the 1990s tools, as commands. Their own flags are lost, so these take ours."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vrtools.cli import main, reporting_errors
+from vrtools.cli.convert import convert
+from vrtools.cli.writing import print_outcome
+
+_BATCH_OPTIONS = ("paths", "to", "out_dir", "jobs", "format")
+
+
+def _converter(name: str, kind: str) -> Callable[[], None]:
+    def run(source: str, target: str | None, **options: Any) -> None:
+        from vrtools.formats import converting
+
+        target = target or Path(source).stem + ".plg"
+        print_outcome(
+            converting.convert(
+                source, target, format=kind, to=None if Path(target).suffix else "plg", **options
+            )
+        )
+
+    arguments = [
+        click.Argument(["source"], metavar="IN"),
+        click.Argument(["target"], metavar="[OUT]", required=False),
+    ]
+    options = [option for option in convert.params if option.name not in _BATCH_OPTIONS]
+    words = f"Convert {kind.upper()} to PLG. OUT defaults to IN's name with .plg, in this folder."
+    example = f"\b\nExample:\n  {name} chair.{kind} --dos"
+    return _launcher(
+        name,
+        lambda: click.Command(
+            name, params=[*arguments, *options], callback=run, help=f"{words}\n\n{example}"
+        ),
+    )
+
+
+def _launcher(name: str, command: Callable[[], Any]) -> Callable[[], None]:
+    def launch() -> None:
+        with reporting_errors():
+            command().main(prog_name=name, **main.context_settings)
+
+    return launch
+
+
+def _alias(name: str, command: str) -> Callable[[], None]:
+    return _launcher(name, lambda: main.get_command(click.Context(main), command))
+
+
+dxf2plg, off2plg, raw2plg, tds2plg = (
+    _converter(f"{kind}2plg", kind) for kind in ("dxf", "off", "raw", "3ds")
+)
+plgx, plgmerge = _alias("plgx", "edit"), _alias("plgmerge", "merge")
+plgfilt, vrview = _alias("plgfilt", "clean"), _alias("vrview", "view")

@@ -1,0 +1,53 @@
+"""`vrtools clean`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vrtools.cli.reading import reading_options
+from vrtools.cli.viewing import Length
+from vrtools.cli.writing import output_option, split_options, write_out, writing_options
+
+
+@click.command()
+@click.argument("file")
+@output_option
+@click.option(
+    "--weld", type=Length(zero=True), help="Join vertices this near.  [default: a millionth of the size]"
+)
+@click.option("--winding/--no-winding", default=True, help="Make faces agree and face outward.")
+@click.option("--merge/--no-merge", default=True, help="Join coplanar faces into convex polygons.")
+@click.option("--simplify", type=Length(), metavar="FRACTION", help="Keep this fraction of the triangles.")
+@writing_options
+@reading_options
+def clean(
+    file: str,
+    output: Path,
+    weld: float | None,
+    winding: bool,
+    merge: bool,
+    simplify: float | None,
+    **options: Any,
+) -> None:
+    """Weld vertices, drop degenerate and duplicate polygons, mend winding, and merge or simplify faces.
+
+    \b
+    Example:
+      vrtools clean coast.plg -o rough.plg --simplify 0.25
+    """
+    from vrtools.formats.loading import load
+    from vrtools.scene import tidying
+    from vrtools.scene.measure import measure
+
+    if simplify and simplify > 1:
+        raise click.BadParameter("give the fraction to keep, such as 0.25", param_hint="--simplify")
+    reading, writing = split_options(options)
+    world = load(file, **reading)
+    before = measure(world)
+    counts = tidying.clean(world, tolerance=weld, winding=winding, merge=merge, simplify=simplify)
+    after = measure(world)
+    write_out(world, file, output, writing)
+    click.echo(f"{before.polygons:,} polygons became {after.polygons:,}")
+    for what, count in counts.items():
+        click.echo(f"  {what}: {count:,}")

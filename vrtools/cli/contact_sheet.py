@@ -1,0 +1,62 @@
+"""`vrtools render` on a folder."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vrtools.cli.progress import progress_bar
+from vrtools.cli.viewing import set_up
+from vrtools.formats.folders import models_in
+from vrtools.source import limits
+from vrtools.source.errors import VrtoolsError
+from vrtools.source.images import save_image
+from vrtools.source.output import encode
+
+_TILE = 240, 180
+_CAPTION, _GAP = 20, 4
+_PAPER, _INK, _FAILED = (24, 26, 32), (232, 232, 236), (240, 110, 100)
+
+
+def contact_sheet(folder: Path, output: Path, supersample: int, options: dict[str, Any]) -> None:
+    """Draw every model in a folder, with its name. One that cannot be read leaves a gap, and status 1."""
+    if not (paths := models_in(folder)[0]):
+        raise VrtoolsError(f"there are no models in {folder}")
+    width, height = options["size"] = options["size"] or _TILE
+    across, down = width + _GAP, height + _CAPTION + _GAP
+    columns = min(math.ceil(math.sqrt(len(paths) * 1.4 * down / across)), len(paths))
+    size = columns * across + _GAP, math.ceil(len(paths) / columns) * down + _GAP
+    limits.IMAGE_PIXELS.check(size[0] * size[1], output)
+    sheet, font, failed = Image.new("RGB", size, _PAPER), ImageFont.load_default(13), False
+    draw = ImageDraw.Draw(sheet)
+    with progress_bar("Drawing", len(paths)) as step:
+        for at, path in enumerate(paths):
+            x, y, ink = _GAP + at % columns * across, _GAP + at // columns * down, _INK
+            try:
+                sheet.paste(_picture(path, supersample, options), (x, y))
+            except VrtoolsError as error:
+                click.echo(f"error: {error}", err=True)
+                draw.text((x + width / 2, y + height / 2), "cannot be read", _FAILED, font, "mm")
+                ink, failed = _FAILED, True
+            label = encode(path.relative_to(folder).as_posix()).decode("utf-8", "replace").replace("\n", " ")
+            while len(label) > 4 and font.getlength(label) > width:
+                label = "..." + label[4:]
+            draw.text((x + width / 2, y + height + _CAPTION / 2), label, ink, font, "mm")
+            step()
+    save_image(np.asarray(sheet), output)
+    if failed:
+        raise SystemExit(1)
+
+
+def _picture(path: Path, supersample: int, options: dict[str, Any]) -> Image.Image:
+    """Only a world is shown from its own camera. A model's may well face elsewhere, or its lights be dim."""
+    setup = set_up(str(path), **options)
+    world, renderer, camera = setup.world, setup.renderer, setup.camera
+    if world.format != "wld" and options["camera"] is None:
+        world.cameras.data.clear()
+        world.lights, camera = [], renderer.starting_camera(world, setup.stereo)
+    renderer.supersample = max(supersample, 2)
+    return Image.fromarray(renderer.draw(world, camera, setup.stereo))

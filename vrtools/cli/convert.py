@@ -1,0 +1,81 @@
+"""`vrtools convert`."""
+
+import os
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vrtools.cli.progress import progress_bar
+from vrtools.cli.reading import reading_options
+from vrtools.cli.viewing import Length
+from vrtools.cli.writing import print_outcome, writing_options
+from vrtools.source.errors import VrtoolsError, counted
+
+
+@click.command()
+@click.argument("paths", metavar="IN OUT | IN... --to EXT --out-dir DIR", nargs=-1, required=True)
+@click.option("--to", metavar="EXT", help="The format to write.")
+@click.option("--out-dir", type=Path, metavar="DIR", help="Where many outputs go. Folders keep their layout.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: one a core]")
+@click.option("--scale", type=Length(), metavar="S", help="Multiply lengths by this, whatever the units.")
+@writing_options
+@reading_options
+def convert(
+    paths: tuple[str, ...], to: str | None, out_dir: Path | None, jobs: int | None, **options: Any
+) -> None:
+    """Convert a model or world, or whole folders of them, and say what is left out.
+
+    \b
+    Examples:
+      vrtools convert harbour harbour.glb
+      vrtools convert chair.3ds chair.plg --unit m --dos
+      vrtools convert old-models --to glb --out-dir new-models
+    """
+    from vrtools.formats import converting
+
+    if out_dir and to:
+        _convert_many(paths, to, out_dir, jobs or os.cpu_count() or 1, options)
+    elif out_dir or len(paths) != 2 or Path(paths[0]).is_dir():
+        raise click.UsageError("give IN and OUT; or for folders and several files, --to and --out-dir")
+    else:
+        print_outcome(converting.convert(paths[0], paths[1], to=to, **options))
+
+
+def _convert_many(
+    paths: tuple[str, ...], to: str, out_dir: Path, workers: int, options: dict[str, Any]
+) -> None:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from vrtools.formats.converting import Conversion, plan, run_jobs
+
+    jobs, skipped = plan(paths, to, out_dir)
+    if not jobs:
+        raise VrtoolsError(f"there are no models in {', '.join(paths)}")
+    workers = min(workers, len(jobs))
+    pool = ProcessPoolExecutor(workers, get_context("spawn")) if workers > 1 else None
+    with pool or nullcontext(), progress_bar("Converting", len(jobs)) as step:
+
+        def report(conversion: Conversion) -> None:
+            print_outcome(conversion)
+            step()
+
+        try:
+            results = run_jobs(jobs, pool, report, options)
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+
+    failed = [result.source for result in results if result.error]
+    warned = sum(bool(result.warnings) for result in results)
+    click.echo(
+        f"Converted {len(jobs) - len(failed)} of {counted(len(jobs), 'file')} into {out_dir}; {warned} with warnings."
+    )
+    if skipped:
+        kinds = ", ".join(sorted({path.suffix.lower() or path.name for path in skipped})[:12])
+        click.echo(f"Passed over {counted(len(skipped), 'file')} that did not look like models ({kinds}).")
+    if failed:
+        click.echo("\n  ".join([f"{len(failed)} failed:", *map(str, failed)]))
+        raise SystemExit(1)

@@ -1,0 +1,178 @@
+"""Converting one file, or many."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, as_completed
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vrtools.formats.folders import models_in
+from vrtools.formats.loading import PathLike, load, locate
+from vrtools.formats.names import file_word, parts_folder
+from vrtools.formats.options import WriteOptions
+from vrtools.formats.registry import Format
+from vrtools.formats.saving import writable_format, write_world
+from vrtools.scene.measure import bounds
+from vrtools.scene.world import World
+from vrtools.source.errors import VrtoolsError
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """What became of one file."""
+
+    source: Path
+    target: Path
+    warnings: list[str] = field(default_factory=list)  # What was passed over, or could not be kept.
+    notes: list[str] = field(default_factory=list)  # Facts about the result, such as its size.
+    error: str | None = None  # Why nothing was written.
+
+
+def convert(
+    source: PathLike,
+    target: PathLike,
+    *,
+    to: str | None = None,
+    scale: float | None = None,
+    dos: bool = False,
+    lod: bool = False,
+    **reading: Any,
+) -> Conversion:
+    """Convert a file, with the options of `load` and `save`; `to` overrides the target's extension.
+
+    Raises `VrtoolsError` if it cannot, or if the output would replace any file that went into it.
+    """
+    writable_format(Path(target), to)
+    return deliver(
+        load(source, **reading), Path(source), Path(target), WriteOptions(dos, lod, to or ""), scale
+    )
+
+
+def deliver(
+    world: World, source: Path, target: Path, options: WriteOptions, scale: float | None
+) -> Conversion:
+    """Write a world that came from files, without touching those, and say what the user should know."""
+    if not any(node.mesh for node in world.nodes):
+        why = "".join(f"\n  {warning}" for warning in world.warnings[:20])
+        raise VrtoolsError(f"{source}: there is no geometry here to write{why}")
+    losses, factor = write_world(world, target, options, scale, set(world.files))
+    notes = []
+    if world.unit is None and (unit := writable_format(target, options.format).unit):
+        size = " x ".join(f"{side:.4g}" for side in np.ptp(bounds(world), axis=0) * factor)
+        notes.append(f"{target}: {source.name} has no unit, so this is {size} {'m' if unit == 1 else 'mm'}")
+    return Conversion(source, target, world.warnings + losses, notes)
+
+
+def convert_all(
+    inputs: Iterable[PathLike],
+    to: str,
+    out_dir: PathLike,
+    *,
+    executor: Executor | None = None,
+    progress: Callable[[Conversion], object] | None = None,
+    **options: Any,
+) -> list[Conversion]:
+    """Convert files and whole folders, going on after a bad file. Takes the options of `convert`.
+
+    The work goes to `executor`, whose workers must see the same files, or else is done here.
+    `progress` is called as each file ends. The results are in the order of the inputs.
+    """
+    return run_jobs(plan(inputs, to, Path(out_dir))[0], executor, progress, options)
+
+
+def plan(inputs: Iterable[PathLike], to: str, out_dir: Path) -> tuple[list[Conversion], list[Path]]:
+    """A target for each input, and the files in the folders that are not models.
+
+    Inputs that would share an output each get their own extension in its name, and then a number.
+    """
+    kind = writable_format(out_dir, to)
+    found: dict[str, tuple[Path, Path]] = {}  # By real path: the source, and its path below `out_dir`.
+    skipped: list[Path] = []
+    for path in map(Path, inputs):
+        if path.is_dir():
+            models, others = models_in(path, avoid=out_dir)
+            skipped += others
+            found |= {os.path.realpath(model): (model, model.relative_to(path)) for model in models}
+        else:
+            found[os.path.realpath(_located(path))] = path, Path(path.name)
+    suffix = kind.extensions.split()[0]
+    taken = {
+        os.path.normcase(part).casefold() for real in found for part in (real, *map(str, Path(real).parents))
+    }
+    wanted = Counter(_claim(out_dir / name.with_suffix(suffix)) for _, name in found.values())
+    jobs, claimed = [], set[str]()
+    for real, (source, name) in found.items():
+        target = out_dir / name.with_suffix(suffix)
+        if os.path.realpath(target) == real:
+            jobs.append(Conversion(source, target, error=f"{source}: its output would replace it"))
+            continue
+        stem, number, notes = f"{name.stem}-{name.suffix[1:].lower() or 'file'}", 1, []
+        while (
+            _claim(target) in claimed
+            or (number == 1 and wanted[_claim(target)] > 1)
+            or _hits(target, kind, taken)
+        ):
+            target = target.with_name(f"{stem}{f'-{number}' * (number > 1)}{suffix}")
+            number, notes = number + 1, [f"{source}: its name is shared, so it goes to {target}"]
+        claimed.add(_claim(target))
+        jobs.append(Conversion(source, target, notes=notes))
+    return jobs, skipped
+
+
+def _located(path: Path) -> Path:
+    try:
+        return locate(path)
+    except VrtoolsError:
+        return path  # Its own job will say so.
+
+
+def _claim(target: Path) -> str:
+    """Equal for two targets that could share a file or a companion, on any file system."""
+    return str(target.with_name(file_word(target.stem))).casefold()
+
+
+def _hits(target: Path, kind: Format, inputs: set[str]) -> bool:
+    paths = [target, *(parts_folder(target, dos) for dos in (False, True) if kind.name in ("wld", "fig"))]
+    return any(os.path.normcase(os.path.realpath(path)).casefold() in inputs for path in paths)
+
+
+def run_jobs(
+    jobs: list[Conversion],
+    executor: Executor | None,
+    progress: Callable[[Conversion], object] | None,
+    options: dict[str, Any],
+) -> list[Conversion]:
+    """Carry out a plan."""
+    results, report = list(jobs), progress or (lambda _: None)
+    if executor is None:
+        for at, job in enumerate(jobs):
+            results[at] = _attempt(job, options)
+            report(results[at])
+        return results
+    futures = {executor.submit(_attempt, job, options): at for at, job in enumerate(jobs)}
+    for future in as_completed(futures):
+        at = futures[future]
+        results[at] = _failed(jobs[at], error) if (error := future.exception()) else future.result()
+        report(results[at])
+    return results
+
+
+def _attempt(job: Conversion, options: dict[str, Any]) -> Conversion:
+    if job.error:
+        return job
+    try:
+        done = convert(job.source, job.target, **options)
+    except (VrtoolsError, MemoryError) as error:
+        return _failed(job, error)
+    return Conversion(job.source, job.target, done.warnings, job.notes + done.notes)
+
+
+def _failed(job: Conversion, error: BaseException) -> Conversion:
+    reason = (
+        str(error) if isinstance(error, VrtoolsError) else f"{job.source}: {type(error).__name__}: {error}"
+    )
+    return Conversion(job.source, job.target, error=reason)
