@@ -1,5 +1,7 @@
 """Small inputs whose right answers can be worked out by hand."""
 
+import struct
+
 import numpy as np
 
 from vrtools import Backdrop, Camera, Mesh, Surface, World
@@ -58,3 +60,54 @@ def placed(world):
 
 def descriptors(node):
     return [node.surfaces[slot].descriptor for slot in node.mesh.slots]
+
+
+def wedge():
+    """One corner of a 2000 x 3000 x 5000 box, each face its own colour. It has no mirror symmetry."""
+    corners = [(0, 0, 0), (2000, 0, 0), (0, 3000, 0), (0, 0, 5000)]
+    mesh = Mesh(corners, [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]], range(4))
+    return World.of(mesh, [RED, GREEN, BLUE, (255, 255, 0)], "wedge")
+
+
+def chunk(id, *parts):
+    """Of a 3DS file."""
+    body = b"".join(parts)
+    return struct.pack("<HI", id, len(body) + 6) + body
+
+
+def pack(dtype, *values):
+    return np.array(values, dtype).tobytes()
+
+
+def wedge_3ds(material_extras=b"", mesh_extras=b"", face_extras=b"", others=b""):
+    """The wedge in 3D Studio's axes."""
+    (node,) = wedge().nodes
+    materials = [
+        chunk(
+            0xAFFF,
+            chunk(0xA000, b"m%d\0" % n),
+            chunk(0xA020, chunk(0x11, bytes(s.colour[:3]))),
+            material_extras,
+        )
+        for n, s in enumerate(node.surfaces)
+    ]
+    groups = [chunk(0x4130, b"m%d\0" % n, pack("<u2", 1, n)) for n in range(4)]
+    corners = np.pad(node.mesh.triangulation[0], ((0, 0), (0, 1)))
+    faces = chunk(0x4120, pack("<u2", 4, *corners.ravel()), *groups, face_extras)
+    points = chunk(0x4110, pack("<u2", 4), pack("<f4", *node.mesh.vertices[:, [0, 2, 1]]))
+    shape = chunk(0x4000, b"wedge\0", chunk(0x4100, points, mesh_extras, faces))
+    return chunk(0x4D4D, chunk(0x3D3D, *materials, shape, others))
+
+
+# The same solid as typed by hand in the formats that are only read.
+WEDGE_TEXTS = {
+    "haines.nff": "f 1 0 0 1 0 0 0 1\np 3\n0 0 0\n2000 0 0\n0 3000 0\n"
+    "f 0 1 0 1 0 0 0 1\np 3 0 0 0 0 3000 0 0 0 -5000\nf 0 0 1 1 0 0 0 1\np 3 0 0 0 0 0 -5000 2000 0 0\n"
+    "f 1 1 0 1 0 0 0 1\np 3 2000 0 0 0 0 -5000 0 3000 0\n",
+    "sense8.nff": "nff\nwedge\n4\n0 0 0\n2000 0 0\n0 -3000 0\n0 0 5000\n4\n"
+    "3 0 1 2 0xf00\n3 0 2 3 0x00ff00\n3 0 3 1 0x00f\n3 1 3 2 0xff0\n",
+    "text.ply": "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+    "property float z\nelement face 4\nproperty list uchar int vertex_index\nproperty uchar red\n"
+    "property uchar green\nproperty uchar blue\nend_header\n0 0 0\n2000 0 0\n0 3000 0\n0 0 -5000\n"
+    "3 0 1 2 255 0 0\n3 0 2 3 0 255 0\n3 0 3 1 0 0 255\n3 1 3 2 255 255 0\n",
+}

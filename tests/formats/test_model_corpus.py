@@ -103,6 +103,9 @@ def test_every_plg_dialect_opens_with_its_closed_shells_outward():
     assert len(paths) == 65
     for path in paths:
         world = vrtools.load(path)
+        if path.name == "TOWER.PLG":  # Nothing in this file shows its dialect.
+            assert "--dialect lamothe-1995" in world.warnings[0]
+            world = vrtools.load(path, dialect="lamothe-1995")
         assert world.warnings == [], path
         for node, mesh, _ in world.placed():
             shells = mesh.take(

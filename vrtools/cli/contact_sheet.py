@@ -43,7 +43,7 @@ def contact_sheet(folder: Path, output: Path, supersample: int, options: dict[st
                 ink, failed = _FAILED, True
             label = encode(path.relative_to(folder).as_posix()).decode("utf-8", "replace").replace("\n", " ")
             while len(label) > 4 and font.getlength(label) > width:
-                label = "..." + label[4:]
+                label = label.partition("/")[2] or "..." + label[4:]
             draw.text((x + width / 2, y + height + _CAPTION / 2), label, ink, font, "mm")
             step()
     save_image(np.asarray(sheet), output)

@@ -70,9 +70,8 @@ def _convert_many(
 
     failed = [result.source for result in results if result.error]
     warned = sum(bool(result.warnings) for result in results)
-    click.echo(
-        f"Converted {len(jobs) - len(failed)} of {counted(len(jobs), 'file')} into {out_dir}; {warned} with warnings."
-    )
+    done = f"{len(jobs) - len(failed)} of {counted(len(jobs), 'file')}"
+    click.echo(f"Converted {done} into {out_dir}; {warned} with warnings.")
     if skipped:
         kinds = ", ".join(sorted({path.suffix.lower() or path.name for path in skipped})[:12])
         click.echo(f"Passed over {counted(len(skipped), 'file')} that did not look like models ({kinds}).")

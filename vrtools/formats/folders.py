@@ -12,7 +12,7 @@ _DEC_HEADERS = (".aoff", ".aof")
 
 def models_in(folder: Path, avoid: Path | None = None) -> tuple[list[Path], list[Path]]:
     """The models at any depth, in order, and the other files. Hidden files and `avoid` are passed by."""
-    models, others, avoided = [], [], avoid and avoid.resolve()
+    models, others, avoided = list[Path](), list[Path](), avoid and avoid.resolve()
     for here, folders, names in os.walk(folder):
         folders[:] = sorted(f for f in folders if f[0] != "." and Path(here, f).resolve() != avoided)
         headers = {Path(name).stem.casefold() for name in names if Path(name).suffix.lower() in _DEC_HEADERS}

@@ -15,6 +15,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+
 from vrtools.formats.options import ReadOptions
 from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError, did_you_mean
@@ -110,7 +112,8 @@ def read_source(
     if not source.data:
         raise source.error("the file is empty")
     kind = known or format_of(source)
-    with source.resolver.reading(source, where):
+    # A damaged file may hold any bits. Readers check their results, so numpy need not warn on the way.
+    with source.resolver.reading(source, where), np.errstate(all="ignore"):
         world: World = kind.module.read(source, options)
     world.format, world.unit = world.format or kind.name, world.unit or kind.unit
     return world

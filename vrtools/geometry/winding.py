@@ -79,8 +79,16 @@ def _hollows(corners: Floats, shells: Ints, inner: Mask, outer: Mask) -> Mask:
 
 
 def is_sheet(mesh: Mesh) -> bool:
-    """Whether every face turns toward one side, as in a terrain or a flat sign."""
+    """Whether the faces agree in winding and all turn toward one side, as in a terrain or a flat sign."""
     areas = polygon_areas(mesh.vertices, mesh.polygons)
-    total = areas.sum(axis=0)
+    total, faces = areas.sum(axis=0), areas.any(axis=1)
     sides = total, total * (abs(total) == abs(total).max())  # Its mean direction, and the axis nearest that.
-    return any((areas @ side >= 0).all() and (areas @ side > 0).any() for side in sides)
+    if not any(((areas @ side > 0) == faces).all() for side in sides):
+        return False
+    places, counted = (
+        distinct_rows(mesh.vertices)[1][mesh.polygons.indices],
+        np.repeat(faces, mesh.polygons.sizes),
+    )
+    ends = places[mesh.polygons.following]
+    edges = np.sort((places << 32 | ends)[counted & (places != ends)])
+    return bool((edges[1:] != edges[:-1]).all())  # Neighbours that agree run opposite ways along their edge.

@@ -84,6 +84,11 @@ class Resolver:
         """Whether further warnings are only counted, so that costly wording can be spared."""
         return len(self._warnings) >= limits.WARNINGS.most
 
+    @property
+    def nested(self) -> bool:
+        """Whether the file being read was named by another."""
+        return len(self._reading) > 1
+
     def warn(self, message: str) -> None:
         """Record a warning that already names its place."""
         if self.silenced:
@@ -121,6 +126,10 @@ class Resolver:
         """Look in each folder for a file with a DOS name: any letter case, either kind of slash."""
         found = (self._follow(folder, parts) for folder in folders for parts in _readings(name, folder))
         return next((path for path in found if path and os.path.isfile(path)), None)  # noqa: PTH113
+
+    def entries(self, folder: Path) -> Iterator[Path]:
+        """What a folder holds, in order."""
+        return (folder / name for name in dict.fromkeys(self._listing(folder).values()))
 
     def _follow(self, folder: Path, parts: list[str]) -> Path | None:
         for part in parts:

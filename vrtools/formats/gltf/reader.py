@@ -48,6 +48,7 @@ class _Reader:
     def __init__(self, asset: Asset) -> None:
         self.asset, self.source, self.world = asset, asset.source, World()
         self.left_out = Counter({kind: len(asset.json.get(f"{kind}s", ())) for kind in ("animation", "skin")})
+        self.lights: list[tuple[int, Light]] = []
         self.mesh, self.image = cache(self._read_mesh), cache(self._read_image)
 
     def read(self) -> World:
@@ -70,6 +71,7 @@ class _Reader:
             entry = asset.entry("nodes", number)
             node = self._add(tree, entry, parent)
             waiting += [(child, node) for child in reversed(entry.get("children", ()))]
+        self.world.lights = [light for _, light in sorted(self.lights, key=lambda pair: pair[0])]
         for what, count in (+self.left_out).items():
             self.source.warn(f"left out {counted(count, what)}")
         return self.world
@@ -88,12 +90,13 @@ class _Reader:
         if "camera" in entry:
             self._add_camera(self.asset.entry("cameras", entry["camera"]), node)
         if LIGHTS in extensions:
-            light = self.asset.json["extensions"][LIGHTS]["lights"][extensions[LIGHTS]["light"]]
+            number = extensions[LIGHTS]["light"]
+            light = self.asset.json["extensions"][LIGHTS]["lights"][number]
             sun = light["type"] == "directional"
             # Ours do not fade with distance, so a lamp's candelas mean nothing here.
             strength = min(light.get("intensity", 1) / math.pi, 1) if sun else 1 - self.world.ambient
-            self.world.lights.append(Light((0, 0, -1) if sun else (0, 0, 0), sun, strength, node))
-            limits.LIGHTS.check(len(self.world.lights), self.source.path)
+            self.lights.append((number, Light((0, 0, -1) if sun else (0, 0, 0), sun, strength, node)))
+            limits.LIGHTS.check(len(self.lights), self.source.path)
         return node
 
     def _add_camera(self, entry: Json, node: Node) -> None:

@@ -91,8 +91,7 @@ def _byte_order(source: Source, magic: int) -> str | None:
 def _binary(source: Source, dtype: str, count: int, at: int) -> Floats:
     if count < 0 or at + count * np.dtype(dtype).itemsize > len(source.data):
         raise source.error("the file ends before its data does", byte=min(at, len(source.data)))
-    with np.errstate(invalid="ignore"):
-        return np.frombuffer(source.data, dtype, count, at).astype(np.float64)
+    return np.frombuffer(source.data, dtype, count, at).astype(np.float64)
 
 
 def _read_geometry(source: Source, letters: str) -> tuple[Floats, Polygons] | None:

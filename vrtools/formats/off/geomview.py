@@ -214,8 +214,7 @@ def _read_binary(source: Source, header: re.Match[bytes]) -> tuple[_Layout, Floa
         end = at + vertex_count * layout.width
         if min(vertex_count, face_count, layout.dimensions - 1) < 0 or end > count:
             continue
-        with np.errstate(invalid="ignore"):
-            vertices = words[at:end].view(f"{order}f4").astype(np.float64).reshape(-1, layout.width)
+        vertices = words[at:end].view(f"{order}f4").astype(np.float64).reshape(-1, layout.width)
         if (lists := counted_lists(words[end:], face_count)) and end + lists[1] == count:
             return layout, vertices, _Faces(lists[0], np.empty((0, 4)))
         if lists := counted_lists(words[end:], 2 * face_count):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -26,9 +28,9 @@ _MOST_NEIGHBOURS = 50
 
 
 def _lamothe_1995(word: int, palette: Callable[[], Palette]) -> Surface:
-    return Surface(
-        (*palette().rgb(word & 255), 255), "lit" if word & 0xF000 else "solid", bool(word & 0x0F00)
-    )
+    # Its ramps run from bright to dark, and a lit word names the dark end.
+    entry = word & 0xF0 if word & 0xF000 and word & 15 == 15 else word & 255
+    return Surface((*palette().rgb(entry), 255), "lit" if word & 0xF000 else "solid", bool(word & 0x0F00))
 
 
 def _lamothe_plx(word: int, palette: Callable[[], Palette]) -> Surface:
@@ -93,27 +95,30 @@ class Painting:
         odd = [
             0x8400 <= value <= 0xFFFF or (0x4000 <= value < 0x8000 and not smooth) for value in self._values
         ]
+        alone = not self.source.resolver.nested  # A world's own objects are REND386's.
         if odd and all(odd):
             message = (
                 f"colour words such as {blocks.words[0]} look like PLX's; if so, use --dialect lamothe-plx"
             )
             self.source.warn(message, int(blocks.word_lines[0]))
+        elif odd and max(self._values) < 256 and alone and self._near(DIALECTS["lamothe-1995"].palette):
+            self.source.warn(
+                "its colours may be those of the STANDARD.PAL nearby; if so, use --dialect lamothe-1995"
+            )
+
+    def _near(self, name: str) -> Path | None:
+        """In this file's folder, the one above, or one next to it."""
+        home = self.source.path.absolute().parent
+        neighbours = islice(self.source.resolver.entries(home.parent), _MOST_NEIGHBOURS)
+        return self.source.resolver.find(name, [home, home.parent, *neighbours])
 
     def palette(self) -> Palette:
-        """The one that the user named, or else the engine's own from this folder or one next to it."""
+        """The one that the user named, or else the engine's own."""
         if self._palette is None:
-            resolver, name, home = (
-                self.source.resolver,
-                DIALECTS[self.name].palette,
-                self.source.path.absolute().parent,
-            )
-            path = self._options.palette or resolver.find(name, [home, home.parent])
-            path = path or resolver.find(name, sorted(home.parent.glob("*/"))[:_MOST_NEIGHBOURS])
-            if path is None:
-                self.source.warn(
-                    f"cannot find the palette {name}, so the colours are wrong; name one with --palette"
-                )
-            self._palette = read_palette(resolver.open(path)) if path else DEFAULT_PALETTE
+            name = DIALECTS[self.name].palette
+            if (path := self._options.palette or self._near(name)) is None:
+                self.source.warn(f"cannot find the palette {name}, so the colours are wrong; see --palette")
+            self._palette = read_palette(self.source.resolver.open(path)) if path else DEFAULT_PALETTE
         return self._palette
 
     def painted(self, mesh: Mesh) -> Painted:

@@ -1,0 +1,116 @@
+"""Convert large files with vrtools, assimp and trimesh, timing each whole process.
+
+    bin/setup bench && .venv/bin/python benchmarks/convert.py
+
+Needs `assimp` on the PATH. Exits 1 if an OFF conversion is slower or larger than assimp's OFF to OBJ,
+or if ten times the input costs more than twelve times the time.
+"""
+
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from scenes import terrain
+
+import vrtools
+
+ROUNDS = 3
+# A child's peak memory starts from its parent's, so a small process launches each one and reports on it.
+METER = (
+    "import resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+TOOLS = {
+    "vrtools": [Path(sys.executable).with_name("vrtools"), "convert"],
+    "assimp": ["assimp", "export"],
+    "trimesh": [sys.executable, "-c", "import sys, trimesh; trimesh.load(sys.argv[1]).export(sys.argv[2])"],
+}
+
+
+def sheet(triangles: int) -> vrtools.Mesh:
+    mesh = terrain("", triangles).world.nodes[0].mesh
+    return vrtools.Mesh(mesh.vertices.round(4), mesh.polygons)
+
+
+def torus(triangles: int) -> vrtools.Mesh:
+    """Closed, so that a reader has to work out which way it faces."""
+    side = round((triangles / 2) ** 0.5)
+    u, v = np.meshgrid(*[np.arange(side) * 2 * np.pi / side] * 2)
+    points = np.stack(
+        [(700 + 300 * np.cos(v)) * np.cos(u), 300 * np.sin(v), (700 + 300 * np.cos(v)) * np.sin(u)], -1
+    )
+    a = np.arange(side * side).reshape(side, side)
+    b, c, d = np.roll(a, -1, 1), np.roll(a, (-1, -1), (0, 1)), np.roll(a, -1, 0)
+    return vrtools.Mesh(points.reshape(-1, 3).round(4), np.stack([a, b, c, c, d, a], -1).reshape(-1, 3))
+
+
+def write_3ds(mesh: vrtools.Mesh, path: Path) -> None:
+    def chunk(id: int, body: bytes) -> bytes:
+        return struct.pack("<HI", id, len(body) + 6) + body
+
+    objects = []
+    for number, chosen in enumerate(np.array_split(np.arange(len(mesh)), len(mesh) // 50_000 + 1)):
+        part = mesh.take(chosen)
+        points = struct.pack("<H", len(part.vertices)) + part.vertices.astype("<f4").tobytes()
+        faces = (
+            struct.pack("<H", len(part))
+            + np.pad(part.triangulation[0], ((0, 0), (0, 1))).astype("<u2").tobytes()
+        )
+        objects.append(
+            chunk(0x4000, b"%d\0" % number + chunk(0x4100, chunk(0x4110, points) + chunk(0x4120, faces)))
+        )
+    path.write_bytes(chunk(0x4D4D, chunk(0x3D3D, b"".join(objects))))
+
+
+def cost(tool: str, source: Path, kind: str) -> tuple[float, float]:
+    """The least seconds, and megabytes, of a few runs."""
+    runs = []
+    for _ in range(ROUNDS):
+        command = [sys.executable, "-S", "-c", METER, *TOOLS[tool], source, source.with_name(f"out.{kind}")]
+        start = time.perf_counter()
+        kilobytes = int(subprocess.check_output(command))
+        runs.append((time.perf_counter() - start, kilobytes / 1000))
+    return min(runs)
+
+
+def main(folder: Path) -> bool:
+    print(
+        "| Input | vrtools to PLG | vrtools to OBJ | assimp to OBJ | trimesh to OBJ |\n|---|---|---|---|---|"
+    )
+    passed, seconds = True, {}
+    for shape, count, kind in [
+        (sheet, 100_000, "off"),
+        (sheet, 1_000_000, "off"),
+        (torus, 1_000_000, "off"),
+        (sheet, 1_000_000, "3ds"),
+        (sheet, 1_000_000, "raw"),
+        (sheet, 100_000, "dxf"),
+    ]:
+        source = folder / f"in.{kind}"
+        write_3ds(shape(count), source) if kind == "3ds" else vrtools.save(
+            vrtools.World.of(shape(count)), source
+        )
+        costs = [
+            cost("vrtools", source, "plg"),
+            cost("vrtools", source, "obj"),
+            cost("assimp", source, "obj"),
+        ]
+        costs += [cost("trimesh", source, "obj")] if kind == "off" else []
+        cells = [f"{took:.2f} s, {memory:.0f} MB" for took, memory in costs]
+        print(f"| {kind.upper()} {shape.__name__}, {count:,} | {' | '.join([*cells, '-'][:4])} |", flush=True)
+        seconds[shape, count, kind] = costs[0][0]
+        if (count, kind) == (1_000_000, "off"):
+            passed = passed and bool((np.array(costs[:2]) <= costs[2]).all())
+    growth = seconds[sheet, 1_000_000, "off"] / seconds[sheet, 100_000, "off"]
+    print(f"\nTen times the OFF input takes {growth:.1f} times as long.")
+    return passed and growth <= 12
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        raise SystemExit(not main(Path(name)))

@@ -1,0 +1,124 @@
+import math
+
+import ezdxf
+import numpy as np
+import pytest
+from ezdxf.acis import api as acis
+from ezdxf.render import forms
+
+import vrtools
+from vrtools import LimitError, measure
+from vrtools.scene.flatten import flatten
+
+SQUARE = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+
+
+@pytest.fixture
+def document(write):
+    return ezdxf.new("R2010")
+
+
+def load(document, **options):
+    document.saveas("d.dxf")
+    return vrtools.load("d.dxf", **options)
+
+
+def test_nested_mirrored_and_arrayed_inserts(document):
+    document.blocks.new("tile").add_3dface(SQUARE)
+    document.blocks.new("pair").add_blockref("TILE", (0, 0), {"rotation": 45, "xscale": -1})
+    grid = {
+        "xscale": 2,
+        "rotation": 90,
+        "column_count": 3,
+        "column_spacing": 10,
+        "row_count": 2,
+        "row_spacing": 5,
+    }
+    document.modelspace().add_blockref("pair", (0, 0, 7), grid)
+    world = load(document)
+    (low, high), root = np.array(measure(world).bounds), 2**0.5
+    assert (measure(world).area, low[1]) == (pytest.approx(12), 7)
+    assert (low[0], high[0], low[2], high[2]) == pytest.approx((-5 - root / 2, root / 2, -2 * root, 20))
+    assert flatten(world)[0].face_normals[:, 1] == pytest.approx(1)
+
+
+def test_layers_are_objects_and_colours_are_inherited(document):
+    document.layers.add("Walls", color=1)
+    document.layers.add("Glass", color=5)
+    document.layers.add("Old").off()
+    block = document.blocks.new("b")
+    for z, attributes in enumerate(
+        [{}, {"color": 0, "layer": "Glass"}, {"layer": "GLASS"}, {"true_color": 0x010203}]
+    ):
+        block.add_3dface(np.add(SQUARE, (0, 0, z)), attributes)
+    document.modelspace().add_blockref("b", (0, 0), {"layer": "walls"})
+    document.modelspace().add_3dface(SQUARE, {"layer": "Old"})
+    world = load(document)
+    colours = {node.name.lower(): [s.colour[:3] for s in node.surfaces] for node in world.nodes}
+    assert colours == {"walls": [(255, 0, 0), (1, 2, 3)], "glass": [(255, 0, 0), (0, 0, 255)]}
+    assert world.warnings == ["d.dxf: left out the layer 'Old', which is off or frozen"]
+
+
+def test_a_polygon_mesh_closes_in_m(document):
+    grid = document.modelspace().add_polymesh((4, 2))
+    for m, (x, y, _) in enumerate(SQUARE):
+        for n in (0, 1):
+            grid.set_mesh_vertex((m, n), (x, y, 3 * n))
+    grid.close(m_close=True)
+    assert measure(load(document)).area == 12
+
+
+@pytest.mark.parametrize(
+    ("add", "area"),
+    [
+        (lambda space, thick: space.add_circle((0, 0), 1, thick), 4 * math.pi),
+        (lambda space, thick: space.add_arc((0, 0), 1, 0, 90, dxfattribs=thick), math.pi),
+        (lambda space, thick: space.add_line((0, 0), (3, 0), thick), 6),
+        (lambda space, thick: space.add_solid([(0, 0), (1, 0), (0, 1), (1, 1)], thick), 10),
+        (
+            lambda space, thick: space.add_lwpolyline(
+                [(0, 0), (3, 0)], dxfattribs=thick | {"const_width": 1}
+            ),
+            22,
+        ),
+    ],
+)
+def test_thickness(document, add, area):
+    add(document.modelspace(), {"thickness": -2})
+    figures = measure(load(document))
+    assert (figures.area, figures.bounds[0][1]) == (pytest.approx(area, rel=0.005), -2)
+
+
+def test_lines_come_in_when_asked_for_or_when_there_is_nothing_else(document):
+    document.modelspace().add_line((0, 0), (3, 0))
+    assert measure(load(document)).polygons == 1
+    document.modelspace().add_3dface(SQUARE)
+    assert load(document).warnings == ["d.dxf: left out 1 line or curve; --lines brings them in"]
+    assert measure(load(document, lines=True)).polygons == 2
+
+
+def test_acis_bodies_are_reported_unless_asked_for(document):
+    acis.export_dxf(document.modelspace().add_3dsolid(), [acis.body_from_mesh(forms.cube())])
+    assert "1 ACIS body; --acis" in load(document).warnings[0]
+    assert measure(load(document, acis=True)).area == pytest.approx(6)
+
+
+def test_insert_cycles_and_explosions_are_refused(document):
+    document.blocks.new("0").add_3dface(SQUARE)
+    for level in range(1, 12):
+        block = document.blocks.new(str(level))
+        for _ in range(10):
+            block.add_blockref(str(level - 1), (0, 0))
+    document.modelspace().add_blockref("11", (0, 0))
+    with pytest.raises(LimitError, match="past the limit"):
+        load(document)
+    document.blocks["0"].add_blockref("5", (0, 0))
+    with pytest.raises(LimitError, match="inserts itself"):
+        load(document)
+
+
+@pytest.mark.parametrize("retype", [str, lambda t: "\ufeff\n" + t, lambda t: t.replace("\n", "\r") + "\x1a"])
+def test_the_oldest_form_as_people_save_it(read, retype):
+    corners = "".join(f"1{n}\n{x}\n2{n}\n{y}\n3{n}\n0\n" for n, (x, y, _) in enumerate(SQUARE))
+    world = read("t.dxf", retype(f"0\nSECTION\n2\nENTITIES\n0\n3DFACE\n8\nA\n{corners}0\nENDSEC\n0\nEOF\n"))
+    assert (measure(world).area, world.warnings) == (1, [])
