@@ -117,7 +117,7 @@ def test_insert_cycles_and_explosions_are_refused(document):
         load(document)
 
 
-@pytest.mark.parametrize("retype", [str, lambda t: "\ufeff\n" + t, lambda t: t.replace("\n", "\r") + "\x1a"])
+@pytest.mark.parametrize("retype", [str, lambda t: "\ufeff\n" + t, lambda t: t.replace("\n", " \r") + "\x1a"])
 def test_the_oldest_form_as_people_save_it(read, retype):
     corners = "".join(f"1{n}\n{x}\n2{n}\n{y}\n3{n}\n0\n" for n, (x, y, _) in enumerate(SQUARE))
     world = read("t.dxf", retype(f"0\nSECTION\n2\nENTITIES\n0\n3DFACE\n8\nA\n{corners}0\nENDSEC\n0\nEOF\n"))

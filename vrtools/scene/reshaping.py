@@ -19,10 +19,14 @@ def transform(world: World, matrix: Floats) -> None:
         return
     linear, size = matrix[:3, :3], abs(float(np.linalg.det(matrix[:3, :3]))) ** (1 / 3)
     before = dict(zip(world.nodes, world.poses, strict=True))
+    rigid, rest = transforms.split_rigid(matrix)
+    uniform = np.allclose(rest[:3, :3], np.eye(3) * rest[0, 0], 0, 1e-12 * size)
     for root in world.roots:
         turn = transforms.rotation(root.rotation)
         root.position = transforms.apply(matrix, root.position)
-        fold_into(root, np.eye(3) * linear[0, 0] if _is_uniform(linear) else turn.T @ linear @ turn)
+        if uniform and (rigid[:3, :3] != np.eye(3)).any():
+            root.rotation = transforms.angles_of(rigid[:3, :3] @ turn)
+        fold_into(root, np.eye(3) * float(f"{rest[0, 0]:.14g}") if uniform else turn.T @ linear @ turn)
     after = dict(zip(world.nodes, world.poses, strict=True))
 
     def within(parent: Node | None) -> Floats:
@@ -43,10 +47,6 @@ def transform(world: World, matrix: Floats) -> None:
         eye_spacing=stereo.eye_spacing and stereo.eye_spacing * size,
         convergence=stereo.convergence and stereo.convergence * size,
     )
-
-
-def _is_uniform(linear: Floats) -> bool:
-    return bool((linear == np.eye(3) * linear[0, 0]).all())
 
 
 def _moved(camera: Camera, matrix: Floats, size: float) -> Camera:

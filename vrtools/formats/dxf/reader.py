@@ -68,9 +68,8 @@ def _document(source: Source) -> Any:
     except Exception as error:
         reason = str(error) if isinstance(error, ezdxf.DXFError) else ""
     try:
-        data = (
-            source.data.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        )
+        lines = source.data.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
+        data = b"\n".join(line.rstrip() for line in lines) + b"\n"
         document, auditor = recover.read(io.BytesIO(data))
         found = len(document.modelspace())
     except Exception as error:
