@@ -1,0 +1,15 @@
+"""Object scripts, read as the world that they show."""
+
+from vrtools.formats.options import ReadOptions
+from vrtools.formats.registry import read_source
+from vrtools.generate.scripts.running import run
+from vrtools.geometry.axes import REND386 as AXES
+from vrtools.scene.world import World
+from vrtools.source.files import Source
+
+__all__ = ["AXES", "read"]
+
+
+def read(source: Source, options: ReadOptions) -> World:
+    """Run the script with its own values and seed 0."""
+    return run(source, lambda other: read_source(other, ReadOptions(), source.path), {}, 0)

@@ -1,0 +1,58 @@
+"""Stretching a skin over copies of a cross-section."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vrtools.geometry.arrays import Floats, Ints, dots, unit
+from vrtools.geometry.mesh import Mesh
+from vrtools.geometry.polygons import Polygons
+
+
+def loft(
+    rings: Floats,
+    edges: Ints,
+    caps: Ints | None,
+    *,
+    looped: bool = False,
+    same: Ints | None = None,
+) -> Mesh:
+    """Join each ring of points to the next along `edges`, and close both ends with the faces in `caps`.
+
+    The skin faces outward if the section runs anticlockwise in axes u and v, and the rings advance against
+    u x v. `same` gives each point of each ring its vertex, where several meet in one.
+    """
+    vertices = rings.reshape(-1, 3)
+    numbers = np.arange(len(vertices), dtype=np.int32).reshape(rings.shape[:2]) if same is None else same
+    near, far = (numbers, np.roll(numbers, -1, axis=0)) if looped else (numbers[:-1], numbers[1:])
+    quads = np.concatenate([near[:, edges], far[:, edges[:, ::-1]]], axis=2)
+    # Alternate bands are cut along opposite diagonals, or a twisted solid would gain or lose volume.
+    quads[1::2] = np.roll(quads[1::2], 1, axis=2)
+    quads = quads.reshape(-1, 4)
+    warped = _warped(vertices, quads)
+    faces = [quads[~warped], quads[warped][:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)]
+    if caps is not None:
+        faces += [numbers[0][caps[:, ::-1]], numbers[-1][caps]]
+    polygons = Polygons.sized(
+        np.repeat([rows.shape[1] for rows in faces], [len(rows) for rows in faces]),
+        np.concatenate([rows.ravel() for rows in faces]),
+    )
+    if same is None:
+        return Mesh(vertices + 0.0, polygons)
+    mesh = Mesh(vertices + 0.0, _without_repeats(polygons))
+    return mesh.take(mesh.polygons.sizes > 2)
+
+
+def _warped(vertices: Floats, quads: Ints) -> NDArray[np.bool_]:
+    warped = np.empty(len(quads), bool)
+    for at in range(0, len(quads), 1 << 15):
+        a, b, c, d = vertices[quads[at : at + (1 << 15)].T]
+        gap = dots(unit(np.cross(c - a, d - b)), b - a)  # Between the two diagonals.
+        warped[at : at + len(a)] = gap**2 > 1e-16 * dots(c - a, c - a)
+    return warped
+
+
+def _without_repeats(polygons: Polygons) -> Polygons:
+    """A quad with an edge of no length becomes a triangle, not a sliver."""
+    kept = polygons.indices != polygons.indices[polygons.following]
+    sizes = np.add.reduceat(kept.astype(np.int32), polygons.offsets[:-1])
+    return Polygons.sized(sizes[sizes > 0], polygons.indices[kept])

@@ -1,0 +1,170 @@
+"""Fractint's `.l` files: flat L-systems, drawn standing upright."""
+
+import math
+import re
+from array import array
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from lark import Token, UnexpectedInput
+
+from vrtools.generate.lsystems.drawing import Drawing, Outlines, Segments, Style
+from vrtools.generate.lsystems.program import nesting
+from vrtools.generate.lsystems.request import Request, split_depth
+from vrtools.generate.lsystems.rewriting import rewrite
+from vrtools.scene.palette import DEFAULT_PALETTE
+from vrtools.source import limits
+from vrtools.source.errors import LimitError, did_you_mean, quote
+from vrtools.source.files import Source
+from vrtools.source.grammar import grammar
+
+_ORDERS = 4, 3, 2, 1  # A file holds no depth, so the first of these that stays within the limits is used.
+_COLOURS = 16
+_THICKNESS = 20  # Percent of a segment's length.
+_RESERVED = "+-/\\@|!c<>[]"
+
+
+@dataclass(frozen=True)
+class _System:
+    """Each distinct command, number and all, is one character, which is its place in `commands`."""
+
+    turns: float  # In a full circle.
+    axiom: str
+    rules: dict[str, str]
+    commands: list[str]
+
+
+def entries(source: Source) -> dict[str, list[Token]]:
+    """Each system's lines, after the one that opens it, by name. The first of a name counts."""
+    found: dict[str, list[Token]] = {}
+    tree: Any = _parse(source, re.sub(r";.*", "", source.text), "start")
+    for entry in tree.find_data("entry"):
+        if name := entry.children[0][:-1].strip():
+            found.setdefault(name, [token for token in entry.children if token.type != "CLOSING"])
+    if not found:
+        raise source.error("there is no entry such as 'Name { ... }' in it")
+    return found
+
+
+def draw(source: Source, request: Request) -> Drawing:
+    """Read, grow and walk one entry."""
+    known = entries(source)
+    names = {name.casefold(): name for name in reversed(known)}
+    name = next(iter(known)) if request.entry is None else names.get(str(request.entry).strip().casefold())
+    if name is None:
+        wanted = str(request.entry)
+        raise source.error(f"there is no entry {quote(wanted)}{did_you_mean(wanted, names)}")
+    if request.entry is None and len(known) > 1:
+        source.warn(f"using {quote(name)}, the first of {len(known)} entries; see --entry and --list")
+    system = _read(source, known[name])
+    if request.depth is not None:
+        depth, fraction = split_depth(request.depth)
+        if fraction:
+            raise source.error("a Fractint system's depth is a whole number")
+        return _draw(source, system, depth, request)
+    for depth in _ORDERS[:-1]:
+        try:
+            return _draw(source, system, depth, request)
+        except LimitError:
+            continue
+    return _draw(source, system, _ORDERS[-1], request)
+
+
+def _parse(source: Source, text: str, start: str, line: int | None = None) -> Any:
+    try:
+        return grammar("fractint", start=("start", "item")).parse(text, start=start)
+    except UnexpectedInput as error:
+        found = quote(text.split("\n")[max(error.line, 1) - 1])
+        message = f"expected 'Angle n', 'Axiom ...' or a rule such as 'F=F+F', not {found}"
+        raise source.error(message, line or error.line) from None
+
+
+def _read(source: Source, lines: list[Token]) -> _System:
+    codes: dict[str, str] = {}
+
+    def coded(*commands: str) -> str:
+        return "".join(codes.setdefault(command.lower(), chr(len(codes))) for command in commands)
+
+    turns, axiom, rules = None, None, dict[str, str]()
+    for line in lines[1:]:
+        item = _parse(source, line, "item", line.line)
+        if item.data == "angle":
+            if not 0 < (turns := float(item.children[0])) < 1e9:
+                raise source.error("Angle is the number of turns in a circle, such as 6", line.line)
+        elif item.data == "axiom":
+            axiom = coded(*item.children[0].children)
+        elif (symbol := item.children[0].lower()) in _RESERVED:
+            raise source.error(f"{quote(symbol)} is a command, and cannot have a rule", line.line)
+        else:
+            rules[coded(symbol)] = rules.get(coded(symbol), "") + coded(*item.children[1].children)
+    if turns is None or axiom is None:
+        raise source.error(f"this entry has no {'Angle' if turns is None else 'Axiom'}", lines[0].line)
+    return _System(turns, axiom, rules, list(codes))
+
+
+def _amount(command: str) -> float:
+    found = re.search(r"\d+\.?\d*|\.\d+", command[1:])
+    value = float(found[0]) if found else 0.0
+    value = math.sqrt(value) if "q" in command[1:] else value
+    return (1 / value if value else math.inf) if "i" in command[1:] else value
+
+
+def _draw(source: Source, system: _System, depth: int, request: Request) -> Drawing:
+    text = rewrite(system.axiom, system.rules, depth, source.path)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    letters = np.array([command[0] for command in system.commands], "U1")
+    limits.SEGMENTS.check(np.count_nonzero(np.isin(letters, ["f", "d"])[codes]), source.path)
+    branches, _ = nesting((letters == "[")[codes], (letters == "]")[codes])
+    limits.BRANCHES.check(branches.max(initial=0), source.path)
+    length = int(np.array([len(command) for command in system.commands], np.int32)[codes].sum())
+    commands = {chr(code): (command[0], _amount(command)) for code, command in enumerate(system.commands)}
+    limits.COORDINATE.check(max((amount for _, amount in commands.values()), default=0), source.path)
+
+    angle = 360 / system.turns if request.angle is None else request.angle
+    about = 360 / system.turns * (system.turns // 2) if request.angle is None else 180
+    rows = np.array(_follow(text, commands, angle, about)).reshape(-1, 6)
+    limits.COORDINATE.check(abs(rows).max(initial=0), source.path)
+    starts, ends = (np.insert(rows[:, at : at + 2], 1, 0, axis=1) for at in (0, 2))
+    widths = np.linalg.norm(ends - starts, axis=1) * (request.thickness or _THICKNESS) / 100
+    ups = np.broadcast_to([0.0, 1.0, 0.0], starts.shape)
+    segments = Segments(starts, ends, ups, widths, *rows[:, 4:].T.astype(np.int64))
+    palette = {number: DEFAULT_PALETTE.rgb(number) for number in range(_COLOURS)}
+    return Drawing(length, segments, Outlines(), Style(request.shape or "lines", palette))
+
+
+def _follow(text: str, commands: dict[str, tuple[str, float]], angle: float, about: float) -> "array[float]":
+    """For each line: its two ends, its colour and the line before it. F and D have a heading each."""
+    x = y = heading = free_heading = 0.0
+    step, sense, colour, previous = 1.0, 1, 15, -1
+    branches = []
+    drawn = array("d")
+    for letter, amount in map(commands.__getitem__, text):
+        if letter in "fgdm":
+            direction = math.radians((heading if letter in "fg" else free_heading) % 360)
+            start = x, y
+            x, y = x + step * math.cos(direction), y + step * math.sin(direction)
+            if letter in "fd" and step:
+                drawn.fromlist([*start, x, y, colour, previous])
+                previous = len(drawn) // 6 - 1
+        elif letter in "+-":
+            heading += sense * angle if letter == "+" else -sense * angle
+        elif letter in "\\/":
+            free_heading += sense * amount if letter == "\\" else -sense * amount
+        elif letter == "[":
+            branches.append((x, y, heading, free_heading, step, sense, colour, previous))
+        elif letter == "]" and branches:
+            x, y, heading, free_heading, step, sense, colour, previous = branches.pop()
+        elif letter == "|":
+            heading -= about
+        elif letter == "!":
+            sense = -sense
+        elif letter == "@":
+            step *= amount
+        elif letter == "c":
+            colour = int(amount) % _COLOURS
+        elif letter == "<":
+            colour = (colour + int(amount)) % _COLOURS or 1
+        elif letter == ">":
+            colour = (colour - int(amount)) % _COLOURS or _COLOURS - 1
+    return drawn

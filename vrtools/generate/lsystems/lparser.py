@@ -1,0 +1,165 @@
+"""Growing LPARSER systems, and the meaning of their symbols."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from math import pi, radians, sqrt
+
+import numpy as np
+
+from vrtools.generate.lsystems import program as op
+from vrtools.generate.lsystems.drawing import Drawing, Style
+from vrtools.generate.lsystems.lparser_file import read_lparser
+from vrtools.generate.lsystems.mutation import mutate
+from vrtools.generate.lsystems.program import Command, Program
+from vrtools.generate.lsystems.request import Request, split_depth
+from vrtools.generate.lsystems.rewriting import rewrite
+from vrtools.generate.lsystems.turtle import Turtle, walk
+from vrtools.geometry.arrays import ranges
+from vrtools.source.files import Source
+
+_DEGREE = pi / 180
+_BY_SYMBOL = {
+    "+": Command(op.YAW, -1, True, -_DEGREE),
+    "-": Command(op.YAW, 1, True, _DEGREE),
+    "&": Command(op.PITCH, 1, True, _DEGREE),
+    "^": Command(op.PITCH, -1, True, -_DEGREE),
+    "<": Command(op.ROLL, -1, True, -_DEGREE),
+    ">": Command(op.ROLL, 1, True, _DEGREE),
+    "|": Command(op.YAW, pi),
+    "%": Command(op.ROLL, pi),
+    "$": Command(op.LEVEL),
+    "t": Command(op.SAG, 0.2, False, 1),
+    "~": Command(op.JITTER, 6, False, _DEGREE),
+    "F": Command(op.DRAW, 1, True, 1),
+    "Z": Command(op.DRAW, 0.5, True, 1),
+    "f": Command(op.TRACE, 1, True, 1),
+    "z": Command(op.TRACE, 0.5, True, 1),
+    "g": Command(op.MOVE, 1, True, 1),
+    ".": Command(op.RECORD),
+    "'": Command(op.SCALE_STEP, 0.9, False, 1),
+    '"': Command(op.SCALE_STEP, 1 / 0.9, False, 1),
+    ":": Command(op.SCALE_ANGLE, 0.9, False, 1),
+    ";": Command(op.SCALE_ANGLE, 1 / 0.9, False, 1),
+    "!": Command(op.SCALE_THICKNESS, 0.7, False, 1),
+    "?": Command(op.SCALE_THICKNESS, 1 / 0.7, False, 1),
+    "c": Command(op.COLOUR, 1, True, 1),
+    "[": Command(op.PUSH),
+    "]": Command(op.POP),
+    "{": Command(op.BEGIN),
+    "}": Command(op.END),
+}
+_KEPT = {*_BY_SYMBOL, *"*0123456789()_"}  # Any other symbol with no rule turns into `_`.
+
+# When the turtle points straight up or down, LPARSER skips `t` but not its argument, whose characters then
+# run as commands. They are marked by their top bit. Codes above ASCII also mark a fractional pass.
+_STRAY, _SHRINK, _RESTORE = 128, 254, 255
+_COMMANDS = {ord(symbol): command for symbol, command in _BY_SYMBOL.items()} | {
+    ord("+") + _STRAY: Command(op.STRAY_YAW, -1),
+    ord("-") + _STRAY: Command(op.STRAY_YAW, 1),
+    ord(".") + _STRAY: Command(op.STRAY_RECORD),
+    _SHRINK: Command(op.SHRINK),
+    _RESTORE: Command(op.RESTORE),
+}
+_OPERATIONS = np.array([_COMMANDS.get(code, Command(op.NOTHING)).operation for code in range(256)], np.uint8)
+_TAKES_ARGUMENT = np.array([code in _COMMANDS and _COMMANDS[code].per_argument != 0 for code in range(256)])
+_STRAYS = np.array([code + _STRAY if chr(code) in "+-." else 0 for code in range(256)], np.uint8)
+
+# Colours 1 to 15, in tenths of full brightness.
+_TENTHS = "333 844 884 484 488 448 848 252 255 225 525 622 555 777 999"
+_CLASSIC_PALETTE = {
+    number: tuple(round(int(tenth) * 25.5) for tenth in colour)
+    for number, colour in enumerate(_TENTHS.split(), 1)
+}
+_KEYWORD_PALETTE = _CLASSIC_PALETTE | {1: (128, 128, 128), 14: (191, 191, 191), 15: (255, 255, 255)}
+
+
+def draw(source: Source, request: Request) -> Drawing:
+    """Read, grow and walk a `.ls` file."""
+    system, where = read_lparser(source), source.path
+    asked = {
+        "recursion": request.depth,
+        "angle": request.angle,
+        "thickness": request.thickness,
+        "mutation": request.mutations,
+    }
+    settings = system.settings | {name: value for name, value in asked.items() if value is not None}
+    depth, fraction = split_depth(settings["recursion"])
+    if fraction and not system.classic:
+        source.warn(f"only the classic dialect has fractional depths; using {depth}")
+        fraction = 0
+    rules = mutate(system.rules, settings["mutation"], request.seed, where)
+    text = grow(system.axiom, rules, depth, bool(fraction), where)
+
+    step = 100 if system.classic else 1
+    turtle = Turtle(step, radians(settings["angle"]), settings["thickness"] / 100, 2, system.classic, True)
+    segments, outlines = walk(_compile(text, fraction, source), turtle, request.seed, where)
+    widths = np.maximum(segments.widths * segments.lengths, settings["min_thickness"] / 100)
+    style = Style(
+        request.shape or ("tubes" if settings["shape"] else "blocks"),
+        _CLASSIC_PALETTE if system.classic else _KEYWORD_PALETTE | system.colours,
+        block=sqrt(0.5) if system.classic else 1,
+        reach=1,
+    )
+    whole = Drawing(len(text), replace(segments, widths=widths), outlines, style)
+    drawing = whole.up_to(settings["poly_limit"])
+    if (len(drawing.segments), len(drawing.outlines.sizes)) != (len(segments), len(outlines.sizes)):
+        source.warn(f"drawing stopped at the file's own poly_limit of {settings['poly_limit']:,.0f}")
+    return drawing
+
+
+def grow(axiom: str, rules: dict[str, str], depth: int, partly: bool, where: object) -> str:
+    """The string after `depth` passes and, if `partly`, one more whose new growth is between `@` signs."""
+    blanks = dict.fromkeys(sorted(set(axiom).union(*rules.values()) - _KEPT), "_")
+    text = rewrite(axiom, blanks | rules, depth, where)
+    if partly:
+        marked = {symbol: new if symbol in "FfZz" else f"@{new}@" for symbol, new in rules.items()}
+        text = rewrite(text, blanks | marked, 1, where)
+    return text
+
+
+def _compile(text: str, fraction: float, source: Source) -> Program:
+    data = text.encode("ascii", "replace")
+    symbols = np.frombuffer(data, np.uint8).copy()
+    opens = np.flatnonzero((symbols[1:] == ord("(")) & _TAKES_ARGUMENT[symbols[:-1]]) + 1
+    closers = np.flatnonzero(symbols == ord(")"))
+    which = np.searchsorted(closers, opens)
+    if len(opens) and which[-1] == len(closers):
+        raise source.error("an argument has no closing ')'")
+    outermost = np.diff(which, prepend=-1) > 0
+    if not outermost.all():
+        source.warn("an argument runs on into the next one; is a ')' missing?")
+    opens, closes = opens[outermost], closers[which[outermost]]
+    inside = ranges(opens, closes - opens)
+    symbols[inside] = _STRAYS[symbols[inside]] * np.repeat(symbols[opens - 1] == ord("t"), closes - opens)
+    if fraction:
+        signs = np.flatnonzero(symbols == ord("@"))
+        symbols[signs[::2]], symbols[signs[1::2]] = _SHRINK, _RESTORE
+
+    commands = np.flatnonzero(_OPERATIONS[symbols]).astype(np.int32)
+    commands = commands[op.effective(_OPERATIONS[symbols[commands]], source.path)]
+    argued = np.isin(commands, opens - 1, kind="table")
+    which = np.searchsorted(opens, commands[argued])
+    arguments = np.full(len(commands), np.nan)
+    spans = zip(memoryview(opens[which] + 1), memoryview(closes[which]), strict=True)
+    arguments[argued] = np.fromiter((_number(data[a:b]) for a, b in spans), np.float64, len(which))
+    program = op.translate(_COMMANDS, symbols[commands], arguments)
+    return _shrunk(program, argued, fraction) if fraction else program
+
+
+@lru_cache(4096)
+def _number(argument: bytes) -> float:
+    """The number that it starts with, or else zero: rules may have rewritten its digits."""
+    found = re.match(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", argument)
+    return float(found[0]) if found else 0.0
+
+
+def _shrunk(program: Program, argued: op.Mask, fraction: float) -> Program:
+    """Scale the growth of a fractional pass. LPARSER scales the arguments of turns and moves twice."""
+    operations, amounts, _ = program
+    within = np.cumsum((operations == op.SHRINK) | (operations == op.RESTORE)) % 2 == 1
+    scalings = within & ~argued & np.isin(operations, [op.SCALE_STEP, op.SCALE_ANGLE, op.SCALE_THICKNESS])
+    amounts = np.where(scalings, 1 + fraction * (amounts - 1), amounts)
+    amounts[within & argued & (operations <= op.MOVE)] *= fraction**2
+    amounts[operations == op.SHRINK] = fraction
+    return program._replace(amounts=amounts)

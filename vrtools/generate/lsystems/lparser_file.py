@@ -1,0 +1,122 @@
+"""Reading LPARSER's `.ls` files, in the classic and the keyword dialect."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from lark import Tree, UnexpectedInput
+
+from vrtools.source.errors import did_you_mean, quote
+from vrtools.source.files import Source
+from vrtools.source.grammar import grammar
+
+_KEYWORD_DEFAULTS = {
+    "recursion": 1.0,
+    "angle": 45.0,
+    "thickness": 100.0,
+    "min_thickness": 0.0,
+    "shape": 0.0,
+    "poly_limit": float("inf"),
+    "mutation": 0.0,
+    "switch_yz": 0.0,  # These three change nothing here: a model always stands upright,
+    "no_wait": 0.0,  # and there is no console.
+    "trace": 0.0,
+}
+_Line = tuple[int, str]
+
+
+@dataclass
+class LparserFile:
+    """What a file says. A classic one has the first three settings only."""
+
+    classic: bool
+    settings: dict[str, float] = field(default_factory=_KEYWORD_DEFAULTS.copy)
+    axiom: str = ""
+    rules: dict[str, str] = field(default_factory=dict)
+    colours: dict[int, tuple[int, ...]] = field(default_factory=dict)
+
+
+def read_lparser(source: Source) -> LparserFile:
+    """Read either dialect."""
+    texts = (text.partition("#")[0].strip() for text in source.text.split("\n"))
+    lines = [(number, text) for number, text in enumerate(texts, 1) if text]
+    keyword = any(re.match(r"(axiom|recursion|rule)\s", text, re.IGNORECASE) for _, text in lines[:1]) or any(
+        re.match(r"axiom\s", text, re.IGNORECASE) for _, text in lines
+    )
+    return (_keyword if keyword else _classic)(source, lines)
+
+
+def _parse(source: Source, line: _Line, start: str, wanted: str) -> Tree[Any]:
+    starts = "keyword", "number", "classic_axiom", "classic_rule"
+    try:
+        return grammar("lparser", start=starts).parse(line[1], start=start)
+    except UnexpectedInput:
+        hint = "; write decimals with a point" if re.search(r"\d,\d", line[1]) else ""
+        if "->" in line[1].partition("=")[0]:
+            hint = "; rules with arrows belong in a .lsys file"
+        raise source.error(f"expected {wanted}, not {quote(line[1])}{hint}", line[0]) from None
+
+
+def _set(source: Source, system: LparserFile, name: str, text: str, line: int) -> None:
+    if name not in _KEYWORD_DEFAULTS:
+        hint = did_you_mean(name, [*_KEYWORD_DEFAULTS, "axiom", "rule", "color"])
+        raise source.error(f"{quote(name)} is not one of LPARSER's keywords{hint}", line)
+    if name != "angle" and float(text) < 0:
+        raise source.error(f"{name} cannot be negative", line)
+    if name not in ("recursion", "poly_limit") and abs(float(text)) > 1e15:
+        raise source.error(f"{name} cannot be as large as {quote(text)}", line)
+    system.settings[name] = float(text)
+
+
+def _joined(parts: list[str]) -> str:
+    return "".join("".join(parts).split())
+
+
+def _keyword(source: Source, lines: list[_Line]) -> LparserFile:
+    system = LparserFile(classic=False)
+    for line in lines:
+        if len(line[1]) < 5:  # As LPARSER does, so a classic file's closing @ is harmless.
+            if line[1] != "@":
+                source.warn(f"ignored {quote(line[1])}; a rule is written 'rule A = ...'", line[0])
+            continue
+        tree = _parse(source, line, "keyword", "a setting, 'axiom ...' or 'rule A = ...'")
+        parts = tree.children
+        if tree.data == "axiom":
+            system.axiom = _joined(parts)
+        elif tree.data == "rule":
+            system.rules.setdefault(str(parts[0]), _joined(parts[1:]))
+        elif tree.data == "color":
+            number, *channels = map(float, parts)
+            if not all(0 <= value <= 255 for value in (number, *channels)):
+                raise source.error("a colour's number, red, green and blue go from 0 to 255", line[0])
+            system.colours[int(number)] = tuple(map(round, channels))
+        else:
+            _set(source, system, parts[0].lower(), parts[1], line[0])
+    if not system.axiom:
+        raise source.error("there is no axiom")
+    return system
+
+
+def _classic(source: Source, lines: list[_Line]) -> LparserFile:
+    system = LparserFile(classic=True)
+    lines = lines[: next((at for at, (_, text) in enumerate(lines) if text[0] == "@"), None)]
+    for name, line in zip(("recursion", "angle", "thickness"), lines, strict=False):
+        tree = _parse(source, line, "number", f"a number for the {name}")
+        _set(source, system, name, tree.children[0], line[0])
+    if len(lines) < 4:
+        raise source.error("there is no axiom; a file starts with its depth, angle, thickness and axiom")
+    for line in lines[3:]:
+        tree = _parse(source, line, "classic_axiom" if line is lines[3] else "classic_rule", "a rule")
+        first, *rest = map(str, tree.children)
+        if tree.data == "rule":
+            system.rules.setdefault(first, _joined(rest))
+            continue
+        if rest:
+            source.warn(f"ignored {quote(rest[0])}, since a line ends at its first blank", line[0])
+        if tree.data == "classic_axiom":
+            system.axiom = first
+        else:
+            if first[1:2] != "=":
+                source.warn(f"read {quote(first)} as a rule for {quote(first[0])}, with no '='", line[0])
+            system.rules.setdefault(first[0], first[2:])
+    return system

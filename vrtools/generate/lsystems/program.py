@@ -1,0 +1,109 @@
+"""The turtle's instructions, into which LPARSER's and `.lsys` strings are both translated."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vrtools.geometry.arrays import Bytes, Floats, Ints
+from vrtools.source import limits
+
+Mask = NDArray[np.bool_]
+
+(
+    NOTHING,
+    YAW,  # Turn about U,
+    PITCH,  # about L,
+    ROLL,  # or about H.
+    DRAW,
+    TRACE,  # Move, and record a polygon's corner there.
+    MOVE,
+    PUSH,
+    POP,
+    SCALE_STEP,
+    SCALE_THICKNESS,
+    SCALE_ANGLE,
+    THICKNESS,
+    COLOUR,
+    BEGIN,  # A polygon.
+    RECORD,
+    END,
+    LEVEL,
+    SAG,
+    JITTER,
+    STRAY_YAW,  # These two run only if the last SAG was skipped.
+    STRAY_RECORD,
+    SHRINK,  # Into the last pass of a fractional depth,
+    RESTORE,  # and out of it.
+) = range(24)
+
+
+class Command(NamedTuple):
+    """What a symbol does: its operation, and the amount when it stands alone."""
+
+    operation: int
+    amount: float = 0
+    relative: bool = False  # The amount counts in the turtle's own angle or step, or adds to its colour.
+    per_argument: float = 0  # The amount for an argument of 1; zero if the symbol takes none.
+
+
+class Program(NamedTuple):
+    """One row an instruction. Angles are radians."""
+
+    operations: Bytes
+    amounts: Floats
+    relative: Mask
+
+
+def translate(commands: Mapping[int, Command], symbols: Ints | Bytes, arguments: Floats) -> Program:
+    """The instructions for symbols and their arguments, which are NaN where there is none."""
+    table = np.zeros((max(int(symbols.max(initial=0)), *commands) + 1, 4))
+    table[list(commands)] = list(commands.values())
+    operations, alone, relative, per_argument = table.T
+    given = ~np.isnan(arguments) & (per_argument != 0)[symbols]
+    amounts = np.where(given, arguments * per_argument[symbols], alone[symbols])
+    return Program(operations.astype(np.uint8)[symbols], amounts, relative.astype(bool)[symbols] & ~given)
+
+
+def nesting(opens: Mask, closes: Mask) -> tuple[Ints, Mask]:
+    """How many brackets are open after each symbol, and which closing ones have nothing to close."""
+    running = np.cumsum(opens.view(np.int8) - closes.view(np.int8), dtype=np.int32)
+    lowest = np.minimum.accumulate(np.minimum(running, 0))
+    return running - lowest, np.diff(lowest, prepend=np.int32(0)) < 0
+
+
+def effective(operations: Bytes, where: object) -> Ints:
+    """The positions of the instructions that bear on the drawing.
+
+    Much of a grown string is buds: branches that turn and scale, but close before they draw anything.
+    """
+    polygons, spare_ends = nesting(operations == BEGIN, operations == END)
+    depth, spare_pops = nesting(operations == PUSH, operations == POP)
+    limits.BRANCHES.check(max(depth.max(initial=0), polygons.max(initial=0)), where)
+    records = _among(operations, RECORD, STRAY_RECORD)
+    idle = (operations == NOTHING) | spare_ends | spare_pops | (records & (polygons == 0))
+    drawn = (operations == DRAW) | ((records | (operations == TRACE)) & (polygons > 0))
+    limits.SEGMENTS.check(np.count_nonzero(drawn), where)
+    marks = (drawn | _among(operations, BEGIN, END, SHRINK, RESTORE)) & ~idle
+
+    # An instruction counts if its branch is still open at the next mark; a POP, if it was at the last one.
+    pops = operations == POP
+    depth_before = depth + pops
+    open_at_next = _lowest_since(depth[::-1], marks[::-1])[::-1] >= depth
+    open_at_last = _lowest_since(depth_before - (operations == PUSH), marks) >= depth_before
+    return np.flatnonzero(np.where(pops, open_at_last, open_at_next) & ~idle)
+
+
+def _among(operations: Bytes, *wanted: int) -> Mask:
+    return np.isin(np.arange(256), wanted)[operations]
+
+
+def _lowest_since(depth: Ints, marks: Mask) -> Ints:
+    """The least depth from the latest mark up to each position."""
+    drop = np.cumsum(marks, dtype=np.int64)
+    drop *= limits.BRANCHES.most + 2  # Each mark starts lower than all before it, so one scan serves.
+    lowest = depth - drop
+    np.minimum.accumulate(lowest, out=lowest)
+    lowest += drop
+    return lowest

@@ -1,0 +1,39 @@
+"""Rewriting without context, chance or parameters, as LPARSER and Fractint do it."""
+
+from collections.abc import Mapping
+
+from vrtools.source import limits
+
+
+def rewrite(axiom: str, rules: Mapping[str, str], depth: int, where: object) -> str:
+    """The string after `depth` passes. A symbol with no rule stays as it is.
+
+    The passes are halved again and again, and what a symbol becomes in n passes is worked out once. So the
+    time follows the length of the result and not the depth, and each length is known before it is built.
+    """
+    known: dict[tuple[str, int], str] = {}
+    written = 0
+
+    def grown(symbol: str, passes: int) -> str:
+        if passes == 1:
+            return rules[symbol]
+        if (symbol, passes) not in known:
+            known[symbol, passes] = after(grown(symbol, passes // 2), passes - passes // 2)
+        return known[symbol, passes]
+
+    def after(text: str, passes: int) -> str:
+        nonlocal written
+        present = {symbol: count for symbol in rules if (count := text.count(symbol))}
+        table, length = {}, len(text) - sum(present.values())
+        for symbol, count in present.items():
+            table[ord(symbol)] = grown(symbol, passes)
+            length += count * len(table[ord(symbol)])
+            limits.SYMBOLS.check(length, where)
+        written += length
+        limits.REWRITTEN.check(written, where)
+        return text.translate(table)
+
+    limits.SYMBOLS.check(len(axiom), where)
+    result = after(axiom, min(depth, limits.PASSES.most)) if depth else axiom
+    limits.PASSES.check(depth, where)
+    return result

@@ -1,0 +1,181 @@
+"""The three-dimensional turtle. It starts with heading H = +Z, left L = +Y and up U = +X."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import atan2, cos, hypot, sin
+from random import Random
+
+import numpy as np
+
+from vrtools.generate.lsystems import program as op
+from vrtools.generate.lsystems.drawing import Outlines, Segments
+from vrtools.geometry.arrays import Triple
+from vrtools.source import limits
+
+_BATCH = 1 << 16
+
+
+@dataclass(frozen=True)
+class Turtle:
+    """How the turtle starts, and its habits."""
+
+    step: float
+    angle: float  # Radians.
+    thickness: float
+    colour: int
+    begins_with_corner: bool = False  # Whether opening a polygon records the position.
+    lparser: bool = False  # Whether levelling leaves L and U short, which real files depend on.
+    tropism: Triple | None = None  # After each segment, H turns toward this vector by |H x T| radians.
+
+
+def walk(program: op.Program, turtle: Turtle, seed: int, where: object) -> tuple[Segments, Outlines]:
+    """Follow the instructions. Each segment's width is the turtle's thickness as it was drawn."""
+    limits.COORDINATE.check(abs(program.amounts).max(initial=0), where)
+    try:
+        drawn, corners, closed = _follow(program, turtle, Random(seed))
+    except ValueError:  # The sine of an angle that has been scaled to infinity.
+        limits.COORDINATE.check(np.inf, where)
+    rows, points = np.array(drawn).reshape(-1, 12), np.array(corners).reshape(-1, 3)
+    for values in (rows, points):
+        limits.COORDINATE.check(np.maximum(values.max(initial=0), -values.min(initial=0)), where)
+    colours, previous = rows[:, 10:].T.astype(np.int64)
+    segments = Segments(rows[:, :3], rows[:, 3:6], rows[:, 6:9], abs(rows[:, 9]), colours, previous)
+    return segments, Outlines(points, *np.array(closed, np.int64).reshape(-1, 3).T)
+
+
+def _instructions(program: op.Program) -> Iterator[tuple[int, float, bool]]:
+    for at in range(0, len(program.operations), _BATCH):
+        yield from zip(*(column[at : at + _BATCH].tolist() for column in program), strict=True)
+
+
+def _follow(
+    program: op.Program, turtle: Turtle, chance: Random
+) -> tuple["array[float]", "array[float]", list[int]]:
+    """The segments' rows, the polygons' corners, and each polygon's size, colour and place.
+
+    This runs millions of times, so the state is in plain local numbers and the commonest cases come first.
+    """
+    x = y = z = 0.0
+    frame: Frame = (0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0, -1.0, 1.0, 1.0)
+    step, angle, thickness, colour = turtle.step, turtle.angle, turtle.thickness, turtle.colour
+    previous, count, skipped, unshrunk = -1, 0, False, (step, angle, thickness)
+    branches = []
+    polygons: list[list[float]] = []
+    drawn, corners = array("d"), array("d")
+    closed: list[int] = []
+
+    for operation, amount, relative in _instructions(program):
+        if operation <= op.ROLL:
+            frame = _TURNS[operation](frame, amount * angle if relative else amount)
+        elif operation <= op.MOVE:
+            length = amount * step if relative else amount
+            start = x, y, z
+            x, y, z = x + frame[0] * length, y + frame[1] * length, z + frame[2] * length
+            if operation == op.TRACE and polygons:
+                polygons[-1] += x, y, z
+            elif operation == op.DRAW and length:
+                drawn.fromlist([*start, x, y, z, *frame[6:9], thickness, colour, previous])
+                previous, count = count, count + 1
+                if turtle.tropism:
+                    frame = _bend(frame, turtle.tropism)
+        elif operation == op.PUSH:
+            branches.append((x, y, z, frame, step, angle, thickness, colour, previous))
+        elif operation == op.POP:
+            x, y, z, frame, step, angle, thickness, colour, previous = branches.pop()
+        elif operation == op.SCALE_STEP:
+            step *= amount
+        elif operation == op.SCALE_THICKNESS:
+            thickness *= amount
+        elif operation == op.SCALE_ANGLE:
+            angle *= amount
+        elif operation == op.THICKNESS:
+            thickness = thickness * amount if relative else amount
+        elif operation == op.COLOUR:
+            colour = colour + 1 if relative else int(amount)
+        elif operation == op.BEGIN:
+            polygons.append([x, y, z] if turtle.begins_with_corner else [])
+        elif operation == op.RECORD or (operation == op.STRAY_RECORD and skipped):
+            polygons[-1] += x, y, z
+        elif operation == op.END:
+            if len(polygon := polygons.pop()) >= 9:
+                corners.fromlist(polygon)
+                closed += len(polygon) // 3, colour, count
+        elif operation == op.LEVEL:
+            frame = _level(frame, turtle.lparser)
+        elif operation == op.SAG:
+            if not (skipped := frame[0] == frame[1] == 0):
+                frame = _pitch(frame, amount * hypot(frame[0], frame[1]))
+        elif operation == op.JITTER:
+            for turn in (_yaw, _pitch, _roll):
+                frame = turn(frame, amount * (2 * chance.random() - 1))
+        elif operation == op.STRAY_YAW and skipped:
+            frame = _yaw(frame, amount * angle)
+        elif operation == op.SHRINK:
+            unshrunk = step, angle, thickness
+            step, angle, thickness = step * amount, angle * amount, thickness * amount
+        elif operation == op.RESTORE:
+            step, angle, thickness = unshrunk
+    return drawn, corners, closed
+
+
+# The unit vectors H, L and U; then 1 if U = H x L and otherwise -1; then the lengths that LPARSER would
+# have for L and U. It turns about a short axis by too little, and then makes the other two unit again.
+Frame = tuple[float, ...]
+
+
+def _yaw(frame: Frame, angle: float) -> Frame:
+    hx, hy, hz, lx, ly, lz, ux, uy, uz, hand, _, length = frame
+    if length != 1:
+        angle = atan2(length * sin(angle), cos(angle))
+    c, s = cos(angle), sin(angle) * hand
+    return (
+        hx * c + lx * s, hy * c + ly * s, hz * c + lz * s,
+        lx * c - hx * s, ly * c - hy * s, lz * c - hz * s,
+        ux, uy, uz, hand, 1.0, length,
+    )  # fmt: skip
+
+
+def _pitch(frame: Frame, angle: float) -> Frame:
+    hx, hy, hz, lx, ly, lz, ux, uy, uz, hand, length, _ = frame
+    if length != 1:
+        angle = atan2(length * sin(angle), cos(angle))
+    c, s = cos(angle), sin(angle) * hand
+    return (
+        hx * c - ux * s, hy * c - uy * s, hz * c - uz * s,
+        lx, ly, lz,
+        ux * c + hx * s, uy * c + hy * s, uz * c + hz * s, hand, length, 1.0,
+    )  # fmt: skip
+
+
+def _roll(frame: Frame, angle: float) -> Frame:
+    hx, hy, hz, lx, ly, lz, ux, uy, uz, hand, _, _ = frame
+    c, s = cos(angle), sin(angle) * hand
+    return (
+        hx, hy, hz,
+        lx * c + ux * s, ly * c + uy * s, lz * c + uz * s,
+        ux * c - lx * s, uy * c - ly * s, uz * c - lz * s, hand, 1.0, 1.0,
+    )  # fmt: skip
+
+
+_TURNS = {op.YAW: _yaw, op.PITCH: _pitch, op.ROLL: _roll}
+
+
+def _level(frame: Frame, lparser: bool) -> Frame:
+    """Roll until L is horizontal. LPARSER also changes the frame's hand, and leaves L and U short."""
+    hx, hy, hz = frame[:3]
+    if (flat := hypot(hx, hy)) <= (0 if lparser else 1e-9):
+        return frame
+    lx, ly = -hy / flat, hx / flat
+    if lparser:
+        return hx, hy, hz, lx, ly, 0.0, -hz * ly, hz * lx, flat, 1.0, flat, flat
+    return hx, hy, hz, lx, ly, 0.0, hz * ly, -hz * lx, -flat, -1.0, 1.0, 1.0
+
+
+def _bend(frame: Frame, toward: Triple) -> Frame:
+    """Turn about H x T: roll that axis onto U, yaw, and roll back."""
+    tx, ty, tz = toward
+    left, up = (frame[at] * tx + frame[at + 1] * ty + frame[at + 2] * tz for at in (3, 6))
+    hand = frame[9]
+    roll = atan2(up, left) * hand
+    return _roll(_yaw(_roll(frame, roll), hypot(left, up) * hand), -roll)

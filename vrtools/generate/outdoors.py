@@ -1,0 +1,24 @@
+"""The setting that generated worlds share."""
+
+from dataclasses import replace
+
+from vrtools.geometry.arrays import Triple
+from vrtools.scene.camera import Camera, Light
+from vrtools.scene.settings import Backdrop
+from vrtools.scene.world import World
+
+EYE_HEIGHT = 1700
+_MILLIMETRE = 0.001
+
+
+def outdoors(start: Triple, width: float) -> World:
+    """An empty world on a fine day. Camera 1 stands at `start`; 2 looks over the middle, and 3 down on it."""
+    world = World(_MILLIMETRE)
+    world.backdrop = Backdrop(sky=(150, 200, 245), ground=(104, 150, 80))
+    world.ambient = 0.5
+    world.lights.append(Light((-4000, 8000, -6000), directional=True))
+    world.cameras[1] = eye = Camera(start, zoom=1.3, hither=50)
+    above = replace(eye, position=(0.75 * width, 0.8 * width, -1.25 * width), zoom=1.7)
+    world.cameras[2] = above.looking_at((0, -0.04 * width, 0))
+    world.cameras[3] = replace(eye, position=(0, 1.4 * width, 0), rotation=(90, 0, 0))
+    return world

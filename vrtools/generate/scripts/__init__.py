@@ -1,0 +1,1 @@
+"""The object script: its values, its built-in functions and its interpreter."""
