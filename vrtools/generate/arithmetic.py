@@ -1,16 +1,22 @@
 """The operators and functions of expression.lark, and the parsing of the languages built on it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-from lark import Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from vrtools.source.errors import FormatError, quote
 from vrtools.source.files import Source
 from vrtools.source.grammar import grammar
 
-Syntax = Tree[Any]
+
+class Syntax(Protocol):
+    """A lark tree. The grammar says which of its children are tokens and which are trees."""
+
+    data: str
+    children: list[Any]
+
 
 CONSTANTS = {"pi": float(np.pi), "true": 1.0, "false": 0.0}
 

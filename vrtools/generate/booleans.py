@@ -88,7 +88,9 @@ def _manifold(part: Painted, slots: dict[Surface, int], operation: str, number: 
         places, tints = np.divmod(keys, len(slots))
         firsts = np.searchsorted(places, places)
         copies = np.flatnonzero(firsts != np.arange(len(keys)))
-        arrays = [np.array(indices, np.uint64) for indices in (numbers.reshape(-1, 3), copies, firsts[copies])]
+        arrays = [
+            np.array(indices, np.uint64) for indices in (numbers.reshape(-1, 3), copies, firsts[copies])
+        ]
         try:
             solid = Manifold(Mesh64(np.column_stack([vertices[places], tints]), *arrays))
         except ManifoldError:

@@ -43,7 +43,7 @@ def city(blocks: int = 5, *, storeys: int = 24, seed: int = 0) -> World:
     chance, pitch = checks.chance(seed), _BLOCK + _STREET
     middles = (np.arange(blocks) - (blocks - 1) / 2) * pitch
     half = (blocks * pitch + _STREET) / 2
-    start = middles[blocks // 2] - pitch / 2, EYE_HEIGHT, -half - _STREET
+    start = middles[blocks // 2] - pitch / 2, EYE_HEIGHT, _STREET - half
     world = outdoors(start, max(2 * half, 3 * storeys * _STOREY))
     world.add(_streets(middles, half), name="streets", surfaces=["#4a4c52", "#f0e6b0"])
 
@@ -62,7 +62,9 @@ def city(blocks: int = 5, *, storeys: int = 24, seed: int = 0) -> World:
                 node.label = "tree"
             continue
         for across, along in product((-_LOT / 2, _LOT / 2), repeat=2):
-            count = int(np.clip(round(storeys * nearness**2 * chance.uniform(0.35, 1.25)), min(2, storeys), storeys))
+            count = int(
+                np.clip(round(storeys * nearness**2 * chance.uniform(0.35, 1.25)), min(2, storeys), storeys)
+            )
             styles = _LOW_STYLES if count < 6 else _HIGH_STYLES
             mesh = building(count, int(chance.choice([15_000, 18_000])))
             look = styles[chance.integers(len(styles))]
@@ -86,7 +88,10 @@ def _streets(middles: np.ndarray, half: float) -> Mesh:
 
 def _building(storeys: int, width: int) -> Mesh:
     """One closed shell of square rings, with a band of windows in each storey."""
-    half, rings = width / 2, [(width / 2, 0.0, _WALL)]  # Each ring's half width, height, and the slot below it.
+    half, rings = (
+        width / 2,
+        [(width / 2, 0.0, _WALL)],
+    )  # Each ring's half width, height, and the slot below it.
     for storey in range(storeys):
         floor = storey * _STOREY
         if storeys > _SETBACK and storey == storeys * 2 // 3:

@@ -120,7 +120,9 @@ def _coarse(numbers: Ints, stride: int) -> Ints:
             cell = numbers[rows[row] : rows[row + 1] + 1, columns[column] : columns[column + 1] + 1]
             sides = [cell[0, :-1], cell[:-1, -1], cell[-1, :0:-1], cell[:0:-1, 0]]
             on_rim = [row == 0, column == last_column, row == last_row, column == 0]
-            ring = np.concatenate([side if rim else side[:1] for side, rim in zip(sides, on_rim, strict=True)])
+            ring = np.concatenate(
+                [side if rim else side[:1] for side, rim in zip(sides, on_rim, strict=True)]
+            )
             middle = np.full(len(ring), cell[cell.shape[0] // 2, cell.shape[1] // 2])
             triangles.append(np.column_stack([middle, ring, np.roll(ring, -1)]))
     return np.concatenate(triangles)

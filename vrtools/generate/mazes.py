@@ -38,9 +38,13 @@ def maze(
     entrance, way_out = xs[1] + passage / 2, xs[-2] - passage / 2
     world = outdoors((entrance, EYE_HEIGHT, zs[0] - 2 * passage), 2 * max(xs[-1], zs[-1], height))
     paving = np.add.outer(np.arange(rows), np.arange(columns)) % 2
-    floor = slab(np.linspace(*xs[[0, -1]], columns + 1), np.linspace(*zs[[0, -1]], rows + 1), paving, -wall, 0)
+    floor = slab(
+        np.linspace(xs[0], xs[-1], columns + 1), np.linspace(zs[0], zs[-1], rows + 1), paving, -wall, 0
+    )
     world.add(floor, name="floor", surfaces=["#bdb7a6", "#aaa493"])
-    world.add(slab(xs, zs, 2 * walls - 1, 0, height), name="walls", surfaces=[checks.surface(colour), "#e6d8bd"])
+    world.add(
+        slab(xs, zs, 2 * walls - 1, 0, height), name="walls", surfaces=[checks.surface(colour), "#e6d8bd"]
+    )
     prize = octahedron(passage / 4, colour="gold")
     world.add(prize, name="prize", position=(way_out, passage / 2, zs[-1] + passage / 2))
     return world

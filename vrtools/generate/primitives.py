@@ -16,7 +16,13 @@ from vrtools.source import limits
 from vrtools.source.errors import VrtoolsError
 
 # From the many faint stars to the few bright ones.
-_STARLIGHT = {(120, 120, 130): 45, (185, 185, 195): 28, (255, 255, 255): 15, (170, 200, 255): 7, (255, 205, 140): 5}
+_STARLIGHT = {
+    (120, 120, 130): 45,
+    (185, 185, 195): 28,
+    (255, 255, 255): 15,
+    (170, 200, 255): 7,
+    (255, 205, 140): 5,
+}
 
 
 def _renamed(world: World, name: str) -> World:
@@ -30,7 +36,9 @@ def box(size: ArrayLike = 1000, *, colour: Look = "#d9824b") -> World:
     return World.of(cuboid((-x / 2, 0, -z / 2), (x / 2, y, z / 2)), [checks.surface(colour)], "box")
 
 
-def sphere(radius: float = 500, *, sides: int = 24, rings: int | None = None, colour: Look = "#d65454") -> World:
+def sphere(
+    radius: float = 500, *, sides: int = 24, rings: int | None = None, colour: Look = "#d65454"
+) -> World:
     """A ball of `sides` meridians and `rings` bands, which are half as many unless given."""
     sides = checks.whole("sides", sides, 3)
     rings = checks.whole("rings", (sides + 1) // 2 if rings is None else rings, 2)
@@ -39,7 +47,9 @@ def sphere(radius: float = 500, *, sides: int = 24, rings: int | None = None, co
     return _renamed(revolve(profile, sides=sides, colour=colour), "sphere")
 
 
-def cylinder(radius: float = 500, height: float = 1000, *, sides: int = 24, colour: Look = "#4f8fd6") -> World:
+def cylinder(
+    radius: float = 500, height: float = 1000, *, sides: int = 24, colour: Look = "#4f8fd6"
+) -> World:
     """An upright cylinder."""
     return _renamed(cone(radius, height, top=radius, sides=sides, colour=colour), "cylinder")
 

@@ -19,7 +19,7 @@ _GAP = 1e-5  # Ends this near, as a part of the drawing's size, are taken to mee
 
 
 def read_outlines(file: str | os.PathLike[str], *, layer: str | None = None, sides: int = 48) -> list[Floats]:
-    """The lines, arcs, polylines and splines of a DXF drawing, joined end to end into chains of (x, y) points.
+    """The lines, arcs, polylines and splines of a DXF drawing, joined into chains of (x, y) points.
 
     A closed chain ends with its first point. A full circle gets `sides` edges, and an arc its share.
     """

@@ -29,7 +29,7 @@ def heights(size: int = 129, *, roughness: float = 0.5, island: float = 0, seed:
     waves = checks.chance(seed).standard_normal((*strength.shape, 2), np.float32).view(np.complex64)[..., 0]
     waves *= strength
     grid = np.pad(np.fft.irfft2(waves, (period, period)), (0, 1), "wrap")[:size, :size]
-    return sunk(_stretched(grid), island)
+    return sunk(_stretched(grid.astype(np.float32, copy=False)), island)
 
 
 def grid_size(size: int) -> int:
@@ -45,7 +45,7 @@ def sunk(grid: Heights, island: float) -> Heights:
         return grid
     down, across = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in grid.shape)
     dome = np.maximum(1 - down[:, None] - across, 0)
-    return _stretched((grid + 0.25 * island * dome) * (1 - island * (1 - dome)))
+    return _stretched((grid + 0.1 * island) * (1 - island * (1 - dome)))
 
 
 def _stretched(grid: Heights) -> Heights:

@@ -60,11 +60,15 @@ def fractal(
         slots = ground_slots(vertices, triangles, _altitudes(vertices), wet=False)
         world = World.of(Mesh(vertices, triangles, slots), GROUND, "fractal")
     else:
-        world = World.of(Mesh(vertices, triangles, np.repeat(mesh.slots[owners], 4**depth)), surfaces, "fractal")
+        world = World.of(
+            Mesh(vertices, triangles, np.repeat(mesh.slots[owners], 4**depth)), surfaces, "fractal"
+        )
     if base:
         world.unit, world.palette, world.files = base.unit, base.palette, list(base.files)
     if loose := np.count_nonzero(mesh.polygons.sizes < 3):
-        world.warnings.append(f"left out {counted(int(loose), 'point or line', 'points and lines')} of the base")
+        world.warnings.append(
+            f"left out {counted(int(loose), 'point or line', 'points and lines')} of the base"
+        )
     return world
 
 

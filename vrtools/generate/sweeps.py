@@ -42,7 +42,9 @@ def revolve(
     points, returns = without_repeats(points)
     closed = closed or returns
     if len(points) < 2 + closed or not points[:, 0].any():
-        raise VrtoolsError(f"the profile needs at least {'three' if closed else 'two'} points, not all on the axis")
+        raise VrtoolsError(
+            f"the profile needs at least {'three' if closed else 'two'} points, not all on the axis"
+        )
     if (points[:, 0] < 0).any():
         raise VrtoolsError("the profile crosses the axis; a radius cannot be negative")
     limits.POLYGONS.check(sides * len(points))
@@ -62,7 +64,9 @@ def revolve(
     rings = np.stack(np.broadcast_arrays(radii * cos, heights, -radii * sin), axis=2)
     same = np.arange(len(points)) + np.arange(len(rings))[:, None] * len(points) * (radii > 0)
     mesh = loft(rings, edges, section.faces if caps and not whole else None, looped=whole, same=same)
-    return World.of(mesh, [checks.surface(colour).sided(True) if not caps else checks.surface(colour)], "revolve")
+    return World.of(
+        mesh, [checks.surface(colour).sided(True) if not caps else checks.surface(colour)], "revolve"
+    )
 
 
 def extrude(

@@ -156,7 +156,7 @@ class _Neighbours:
         for module in reversed(production.left):
             here = self._leftward[np.maximum(here - 1, -1)]
             found.append((module, here))
-        here, branches = at, []
+        here, branches = at, list[Ints]()
         for module in production.right:
             if module.symbol == "]":  # The rest of the branch does not matter.
                 here = self._partners[branches.pop()]

@@ -114,7 +114,7 @@ def _draw(source: Source, system: _System, depth: int, request: Request) -> Draw
     text = rewrite(system.axiom, system.rules, depth, source.path)
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     letters = np.array([command[0] for command in system.commands], "U1")
-    limits.SEGMENTS.check(np.count_nonzero(np.isin(letters, ["f", "d"])[codes]), source.path)
+    limits.SEGMENTS.check(np.isin(letters, ["f", "d"])[codes].sum(), source.path)
     branches, _ = nesting((letters == "[")[codes], (letters == "]")[codes])
     limits.BRANCHES.check(branches.max(initial=0), source.path)
     length = int(np.array([len(command) for command in system.commands], np.int32)[codes].sum())

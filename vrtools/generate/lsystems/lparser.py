@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import pi, radians, sqrt
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vrtools.generate.lsystems import program as op
 from vrtools.generate.lsystems.drawing import Drawing, Style
@@ -15,7 +16,7 @@ from vrtools.generate.lsystems.program import Command, Program
 from vrtools.generate.lsystems.request import Request, split_depth
 from vrtools.generate.lsystems.rewriting import rewrite
 from vrtools.generate.lsystems.turtle import Turtle, walk
-from vrtools.geometry.arrays import ranges
+from vrtools.geometry.arrays import Floats, Ints, ranges
 from vrtools.source.files import Source
 
 _DEGREE = pi / 180
@@ -141,10 +142,24 @@ def _compile(text: str, fraction: float, source: Source) -> Program:
     argued = np.isin(commands, opens - 1, kind="table")
     which = np.searchsorted(opens, commands[argued])
     arguments = np.full(len(commands), np.nan)
-    spans = zip(memoryview(opens[which] + 1), memoryview(closes[which]), strict=True)
-    arguments[argued] = np.fromiter((_number(data[a:b]) for a, b in spans), np.float64, len(which))
+    arguments[argued] = _numbers(data, opens[which] + 1, closes[which])
     program = op.translate(_COMMANDS, symbols[commands], arguments)
     return _shrunk(program, argued, fraction) if fraction else program
+
+
+def _numbers(data: bytes, starts: Ints, ends: Ints) -> Floats:
+    """The arguments' values. There are millions but few kinds, so short ones are known by their eight bytes."""
+    padded = np.frombuffer(data + bytes(8), np.uint8)
+    lengths = ends - starts
+    letters = sliding_window_view(padded, 8)[starts] * (np.arange(8, dtype=np.uint8) < lengths[:, None])
+    keys = letters.view(np.uint64).ravel()
+    kinds = np.unique(keys)
+    values = np.array([_number(kind.tobytes()) for kind in kinds], np.float64)[np.searchsorted(kinds, keys)]
+    long = np.flatnonzero(lengths > 8)
+    values[long] = [
+        _number(data[a:b]) for a, b in zip(starts[long].tolist(), ends[long].tolist(), strict=True)
+    ]
+    return values
 
 
 @lru_cache(4096)

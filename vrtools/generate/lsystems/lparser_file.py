@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import takewhile
 
-from lark import Tree, UnexpectedInput
+from lark import UnexpectedInput
 
+from vrtools.generate.arithmetic import Syntax
 from vrtools.source.errors import did_you_mean, quote
 from vrtools.source.files import Source
 from vrtools.source.grammar import grammar
@@ -40,13 +41,13 @@ def read_lparser(source: Source) -> LparserFile:
     """Read either dialect."""
     texts = (text.partition("#")[0].strip() for text in source.text.split("\n"))
     lines = [(number, text) for number, text in enumerate(texts, 1) if text]
-    keyword = any(re.match(r"(axiom|recursion|rule)\s", text, re.IGNORECASE) for _, text in lines[:1]) or any(
-        re.match(r"axiom\s", text, re.IGNORECASE) for _, text in lines
-    )
+    # A classic file may have any prose after its closing @.
+    opening = takewhile(lambda text: text[0] != "@", (text for _, text in lines))
+    keyword = any(re.match(r"(axiom|recursion)[\s=]", text, re.IGNORECASE) for text in opening)
     return (_keyword if keyword else _classic)(source, lines)
 
 
-def _parse(source: Source, line: _Line, start: str, wanted: str) -> Tree[Any]:
+def _parse(source: Source, line: _Line, start: str, wanted: str) -> Syntax:
     starts = "keyword", "number", "classic_axiom", "classic_rule"
     try:
         return grammar("lparser", start=starts).parse(line[1], start=start)

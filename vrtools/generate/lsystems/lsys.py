@@ -19,10 +19,10 @@ from vrtools.source.files import Source
 
 _DEGREE = pi / 180
 _BY_SYMBOL = {
-    "+": Command(op.YAW, -1, True, -_DEGREE),
-    "-": Command(op.YAW, 1, True, _DEGREE),
-    "&": Command(op.PITCH, -1, True, -_DEGREE),
-    "^": Command(op.PITCH, 1, True, _DEGREE),
+    "+": Command(op.YAW, 1, True, _DEGREE),
+    "-": Command(op.YAW, -1, True, -_DEGREE),
+    "&": Command(op.PITCH, 1, True, _DEGREE),
+    "^": Command(op.PITCH, -1, True, -_DEGREE),
     "\\": Command(op.ROLL, -1, True, -_DEGREE),
     "/": Command(op.ROLL, 1, True, _DEGREE),
     "|": Command(op.YAW, pi),
@@ -61,9 +61,7 @@ def draw(source: Source, request: Request) -> Drawing:
     arguments[word.counts > 0] = word.values[word.firsts[word.counts > 0]]
     program = op.translate(_COMMANDS, word.symbols, arguments)
     live = op.effective(program.operations, source.path)
-    # The turtle starts rolled a quarter turn, so that a flat plant faces the viewer.
-    columns = zip(program, (op.ROLL, pi / 2, False), strict=True)
-    program = op.Program(*(np.insert(column[live], 0, first) for column, first in columns))
+    program = op.Program(program.operations[live], program.amounts[live], program.relative[live])
     tropism = system.settings["tropism"]
     turtle = Turtle(
         settings["step"],

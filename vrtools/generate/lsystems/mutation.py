@@ -5,8 +5,8 @@ from random import Random
 
 from vrtools.source import limits
 
-_OPPOSITES = {a: b for pair in ("+-", "&^", "<>", "|%", ":;", "'\"") for a, b in (pair, pair[::-1])}
-_OTHER_SIZES = {a: b for pair in ("FZ", "fz", "!?") for a, b in (pair, pair[::-1])}
+_OPPOSITES = dict(zip("+-&^<>|%:;'\"", "-+^&><%|;:\"'", strict=True))
+_OTHER_SIZES = dict(zip("FZfz!?", "ZFzf?!", strict=True))
 _TRIES = 20  # An edit may find nothing to change in the rule it falls on.
 
 

@@ -84,7 +84,7 @@ def effective(operations: Bytes, where: object) -> Ints:
     records = _among(operations, RECORD, STRAY_RECORD)
     idle = (operations == NOTHING) | spare_ends | spare_pops | (records & (polygons == 0))
     drawn = (operations == DRAW) | ((records | (operations == TRACE)) & (polygons > 0))
-    limits.SEGMENTS.check(np.count_nonzero(drawn), where)
+    limits.SEGMENTS.check(drawn.sum(), where)
     marks = (drawn | _among(operations, BEGIN, END, SHRINK, RESTORE)) & ~idle
 
     # An instruction counts if its branch is still open at the next mark; a POP, if it was at the last one.
@@ -93,6 +93,17 @@ def effective(operations: Bytes, where: object) -> Ints:
     open_at_next = _lowest_since(depth[::-1], marks[::-1])[::-1] >= depth
     open_at_last = _lowest_since(depth_before - (operations == PUSH), marks) >= depth_before
     return np.flatnonzero(np.where(pops, open_at_last, open_at_next) & ~idle)
+
+
+def folded(program: Program) -> Program:
+    """The program with each run of one scaling as a single instruction. Growing stems leave long runs."""
+    operations, amounts, relative = program
+    if not len(operations):
+        return program
+    scalings = _among(operations, SCALE_STEP, SCALE_THICKNESS, SCALE_ANGLE)
+    firsts = np.flatnonzero(np.append(True, operations[1:] != operations[:-1]) | ~scalings)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return Program(operations[firsts], np.multiply.reduceat(amounts, firsts), relative[firsts])
 
 
 def _among(operations: Bytes, *wanted: int) -> Mask:

@@ -1,4 +1,4 @@
-"""The three-dimensional turtle. It starts with heading H = +Z, left L = +Y and up U = +X."""
+"""The three-dimensional turtle. Its frame is a heading H, a left L and an up U, and it starts heading along +Z."""
 
 from array import array
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class Turtle:
     thickness: float
     colour: int
     begins_with_corner: bool = False  # Whether opening a polygon records the position.
-    lparser: bool = False  # Whether levelling leaves L and U short, which real files depend on.
+    lparser: bool = False  # Whether it starts and levels as LPARSER does, which real files depend on.
     tropism: Triple | None = None  # After each segment, H turns toward this vector by |H x T| radians.
 
 
@@ -33,7 +33,7 @@ def walk(program: op.Program, turtle: Turtle, seed: int, where: object) -> tuple
     """Follow the instructions. Each segment's width is the turtle's thickness as it was drawn."""
     limits.COORDINATE.check(abs(program.amounts).max(initial=0), where)
     try:
-        drawn, corners, closed = _follow(program, turtle, Random(seed))
+        drawn, corners, closed = _follow(op.folded(program), turtle, Random(seed))
     except ValueError:  # The sine of an angle that has been scaled to infinity.
         limits.COORDINATE.check(np.inf, where)
     rows, points = np.array(drawn).reshape(-1, 12), np.array(corners).reshape(-1, 3)
@@ -57,7 +57,7 @@ def _follow(
     This runs millions of times, so the state is in plain local numbers and the commonest cases come first.
     """
     x = y = z = 0.0
-    frame: Frame = (0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0, -1.0, 1.0, 1.0)
+    frame = _LPARSER_START if turtle.lparser else _FACING_START
     step, angle, thickness, colour = turtle.step, turtle.angle, turtle.thickness, turtle.colour
     previous, count, skipped, unshrunk = -1, 0, False, (step, angle, thickness)
     branches = []
@@ -122,6 +122,8 @@ def _follow(
 # The unit vectors H, L and U; then 1 if U = H x L and otherwise -1; then the lengths that LPARSER would
 # have for L and U. It turns about a short axis by too little, and then makes the other two unit again.
 Frame = tuple[float, ...]
+_LPARSER_START: Frame = (0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0, -1.0, 1.0, 1.0)
+_FACING_START: Frame = (0.0, 0.0, 1.0, -1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 1.0, 1.0, 1.0)  # U toward the viewer.
 
 
 def _yaw(frame: Frame, angle: float) -> Frame:
@@ -162,14 +164,12 @@ _TURNS = {op.YAW: _yaw, op.PITCH: _pitch, op.ROLL: _roll}
 
 
 def _level(frame: Frame, lparser: bool) -> Frame:
-    """Roll until L is horizontal. LPARSER also changes the frame's hand, and leaves L and U short."""
+    """Roll until L is horizontal. This changes the hand of LPARSER's frame, and leaves its L and U short."""
     hx, hy, hz = frame[:3]
     if (flat := hypot(hx, hy)) <= (0 if lparser else 1e-9):
         return frame
-    lx, ly = -hy / flat, hx / flat
-    if lparser:
-        return hx, hy, hz, lx, ly, 0.0, -hz * ly, hz * lx, flat, 1.0, flat, flat
-    return hx, hy, hz, lx, ly, 0.0, hz * ly, -hz * lx, -flat, -1.0, 1.0, 1.0
+    lx, ly, length = -hy / flat, hx / flat, flat if lparser else 1.0
+    return hx, hy, hz, lx, ly, 0.0, -hz * ly, hz * lx, flat, 1.0, length, length
 
 
 def _bend(frame: Frame, toward: Triple) -> Frame:

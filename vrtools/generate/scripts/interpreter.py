@@ -53,7 +53,9 @@ class Interpreter:
         with _deep_stack(), np.errstate(all="ignore"):
             self._file(source)
         for name in sorted(self._unused):
-            source.warn(f"it has no variable {quote(name)} to set{did_you_mean(name, self._globals.keys() - {name})}")
+            source.warn(
+                f"it has no variable {quote(name)} to set{did_you_mean(name, self._globals.keys() - {name})}"
+            )
 
     def _imported(self, name: str, value: Any) -> Any:
         if isinstance(value, list | tuple):
@@ -134,7 +136,8 @@ class Interpreter:
             self._do(branch)
 
     def loop(self, name: Token, series: Syntax, body: Syntax) -> None:
-        for self._scope[name.lower()] in self._series(series):
+        for value in self._series(series):
+            self._scope[name.lower()] = value
             self._do(body)
 
     def repeat(self, condition: Syntax, body: Syntax) -> None:
@@ -163,7 +166,9 @@ class Interpreter:
 
     def perform(self, call: Syntax) -> None:
         if (value := self._do(call)) is not None:
-            raise VrtoolsError(f"this makes {kind_of(value)} that is never used; write 'show' or 'name =' first")
+            raise VrtoolsError(
+                f"this makes {kind_of(value)} that is never used; write 'show' or 'name =' first"
+            )
 
     # Expressions
 
@@ -188,7 +193,8 @@ class Interpreter:
     def gathering(self, expression: Syntax, name: Token, series: Syntax) -> Items:
         scope, key, values = self._scope, name.lower(), []
         hidden = {key: scope[key]} if key in scope else {}
-        for scope[key] in self._series(series):
+        for value in self._series(series):
+            scope[key] = value
             values.append(self._do(expression))
         scope.pop(key, None)
         scope |= hidden
@@ -210,7 +216,9 @@ class Interpreter:
         if not isinstance(values := self._do(items), Items):
             raise VrtoolsError(f"only a list has items, and this is {kind_of(values)}")
         if (at := self._number(index)) % 1 or not -len(values) <= at < len(values):
-            raise VrtoolsError(f"a list of {counted(len(values), 'item')}, counted from 0, has no item {at:g}")
+            raise VrtoolsError(
+                f"a list of {counted(len(values), 'item')}, counted from 0, has no item {at:g}"
+            )
         return values[int(at)]
 
     def _number(self, expression: Syntax) -> float:
@@ -244,7 +252,9 @@ class Interpreter:
             return finite(OPERATORS[sign](a, b))
         kinds = {type(a), type(b)}
         if kinds == {Shape} and sign in "+-*":
-            return self._library.call({"+": "union", "-": "difference", "*": "intersection"}[sign], [a, b], {})
+            return self._library.call(
+                {"+": "union", "-": "difference", "*": "intersection"}[sign], [a, b], {}
+            )
         if kinds == {Items} and sign == "+":
             return self._library.items(a + b)
         if kinds <= {str, float} and sign in ("+", "==", "!="):

@@ -216,7 +216,9 @@ class Library:
     ) -> Shape:
         """A grown L-system."""
         source = self.open(file)
-        request = Request(entry, depth, angle, thickness, shape, mutations, self._seed() if seed is None else seed)
+        request = Request(
+            entry, depth, angle, thickness, shape, mutations, self._seed() if seed is None else seed
+        )
         drawing = growing.draw(source, request)
         self.spend(10 * _GENERATOR + drawing.string_length / 4 + 4 * len(drawing.segments))
         return Shape.of(growing.world_of(drawing, source))
@@ -236,7 +238,9 @@ class Library:
         if not whole.parts:
             raise VrtoolsError("this shape is empty, so it has no size")
         meshes = [part.painted[0] for part in whole.parts]
-        return np.array([end(mesh.vertices[mesh.used], axis=0) for mesh in meshes for end in (np.min, np.max)])
+        return np.array(
+            [end(mesh.vertices[mesh.used], axis=0) for mesh in meshes for end in (np.min, np.max)]
+        )
 
     def low(self, shape: Any) -> Items:
         """The least x, y and z."""
