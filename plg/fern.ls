@@ -11,12 +11,12 @@ color 2 70 160 56
 
 axiom c(1)'(84)WWW>(60)'(.95)VVVVVV
 
-rule W = [&(17)R]>(120)
+rule W = [&(14)R]>(120)
 rule V = [&(36)R]>(60)
 
 # A frond is a bare stalk, and then a pair of pinnae at each joint.
-rule R = ~(4)FtFA
-rule A = t(.13)F[+(68)&(6)'(.36)P][-(68)&(6)'(.36)P]'(.925)A
+rule R = ~(4)FA
+rule A = t(.13)F[+(68)&(6)'(.42)P][-(68)&(6)'(.42)P]'(.925)A
 
 # A pinna is the same again with leaflets. The oldest, at the bottom, have grown the most.
 rule P = c(1)Ft(.05)[+(62)L][-(62)L]'(.9)Q

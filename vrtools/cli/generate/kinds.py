@@ -33,7 +33,9 @@ class Kind(click.Command):
     ) -> None:
         """`make` stands in for the generator where the options need work first."""
         saving = [
-            click.Option(["-o", "--output"], type=Path, metavar="OUT", required=needs_output, help="The file."),
+            click.Option(
+                ["-o", "--output"], type=Path, metavar="OUT", required=needs_output, help="The file."
+            ),
             click.Option(["--to"], metavar="FORMAT", help="The output's format, if its name does not tell."),
             click.Option(["--dos"], is_flag=True, help="Keep to what REND386 itself can load."),
             click.Option(["--lod"], is_flag=True, help="Add simplified levels of detail."),
@@ -65,10 +67,10 @@ class Kind(click.Command):
             print_warnings(write_world(world, output, WriteOptions(dos, lod, to or ""), None, world.files)[0])
 
 
-class _Numbers(click.ParamType):
+class _Numbers(click.types.StringParamType):
     name = "numbers"
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[float]:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
             numbers = [float(word) for word in re.split(r"\s*[,xX]\s*|\s+", value.strip())]
         except ValueError:
@@ -78,7 +80,7 @@ class _Numbers(click.ParamType):
         return numbers
 
 
-class Points(click.ParamType):
+class Points(click.types.StringParamType):
     """Points parted by spaces or semicolons, with commas between their coordinates; or else a DXF file."""
 
     name = "points"
@@ -100,11 +102,13 @@ class Points(click.ParamType):
             except ValueError:
                 points.append([])
             if len(points[-1]) != width or not all(map(math.isfinite, points[-1])):
-                self.fail(f"expected points written {self._axes}, parted by spaces, not {quote(word)}", param, ctx)
+                self.fail(
+                    f"expected points written {self._axes}, parted by spaces, not {quote(word)}", param, ctx
+                )
         return points
 
 
-class _Colour(click.ParamType):
+class _Colour(click.types.StringParamType):
     name = "colour"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:

@@ -78,7 +78,9 @@ KINDS = [
         "The objects that an .ogre script shows.",
         "lighthouse.ogre --set bands=7 -o lighthouse.plg",
         click.Argument(["file"]),
-        option("--set settings", str, "A variable's value. May be repeated.", multiple=True, metavar="NAME=VALUE"),
+        option(
+            "--set settings", str, "A variable's value. May be repeated.", multiple=True, metavar="NAME=VALUE"
+        ),
         SEED,
         make=_script,
     ),
