@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from vrtools import generate
     from vrtools.formats.converting import Conversion, convert, convert_all
     from vrtools.formats.loading import load
     from vrtools.formats.saving import save
@@ -43,6 +44,7 @@ __all__ = [
     "clean",
     "convert",
     "convert_all",
+    "generate",
     "load",
     "measure",
     "save",
@@ -67,6 +69,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "generate":
+        return import_module("vrtools.generate")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"vrtools.{module}"), name)

@@ -68,6 +68,8 @@ FORMATS = (
     Format("raw", "raw", ".raw .tpoly", None, True, _COMMENTS + _RAW_START),
     Format("cfg", "wld", ".cfg", MILLIMETRE),
     Format("pal", "pal", ".pal"),
+    Format("lsystem", "lsystem", ".ls .l .lsys"),
+    Format("script", "script", ".ogre"),
 )
 
 
