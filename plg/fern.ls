@@ -1,4 +1,4 @@
-# A fern, in LPARSER's keyword dialect: nine arching fronds, divided twice. About 900 mm tall.
+# A fern, in LPARSER's keyword dialect: nine arching fronds, divided twice. About 700 mm tall.
 
 recursion 22
 angle 10

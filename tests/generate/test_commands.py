@@ -53,6 +53,12 @@ def test_points_as_people_type_them(run, outline):
     assert world.nodes[0].surfaces[0].descriptor == 0x12FF
 
 
+def test_lengths_keep_their_numbers_unless_they_are_given_a_unit(run):
+    assert "2 x 2 x 2 m" in run("generate", "box", "--size", 2, "-o", "a.glb").stderr
+    run("generate", "box", "--size", 2, "--unit", "cm", "-o", "b.glb")
+    assert [vrtools.measure(vrtools.load(name)).area for name in ("a.glb", "b.glb")] == approx([24, 0.0024])
+
+
 def test_stats_are_one_line_of_json(run, write):
     write("a.ls", "1\n90\n10\nA\nA=F{f+f}\n@")
     assert json.loads(run("generate", "lsystem", "a.ls", "--stats", "--angle", -90).stdout) == {

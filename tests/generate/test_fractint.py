@@ -82,6 +82,11 @@ def test_numbers_are_not_rewritten_and_colours_wrap(read):
     assert {s.colour[:3] for s in world.nodes[0].surfaces} == {(255, 255, 255), (0, 0, 170), (170, 0, 0)}
 
 
+def test_a_value_ends_at_a_blank_unless_the_rule_is_spaced_out(read):
+    world = read("a.l", "a {\nangle 4\naxiom X first draft\nX = F + F\n}")
+    assert len(world.nodes[0].mesh) == 2 and "a.l:3: ignored 'first draft'" in world.warnings[0]
+
+
 def test_entries_are_listed_and_chosen(run, write):
     words = "generate", "lsystem", write("a.l", FILE)
     assert run(*words, "--list").stdout == "Zig&Zag\nSquare\n"

@@ -108,5 +108,16 @@ def test_a_world_is_written_with_its_objects(run, kind):
     world, made = vrtools.load("a.wld"), getattr(generate, kind)(3)
     assert world.warnings == [] and sorted(world.cameras) == [1, 2, 3]
     assert vrtools.measure(world).area == approx(vrtools.measure(made).area)
+    written, meant = (
+        np.array(
+            [
+                s.rgba(each.palette)
+                for node in each.nodes
+                for s in np.array(node.surfaces)[np.unique(node.mesh.slots)]
+            ]
+        )
+        for each in (world, made)
+    )
+    assert max(abs(written - colour).max(axis=1).min() for colour in meant) < 24
     for mesh in {node.mesh for node in made.nodes if node.mesh}:
         assert_solid(World.of(mesh))

@@ -175,13 +175,26 @@ def test_files_as_people_type_them(write, text):
         ("2\n30\n", "no axiom"),
         ("axiom F\nangel 3", "a.ls:2: .*did you mean 'angle'"),
         ("axiom F\nrule AB = F", "a.ls:2: expected"),
-        ("axiom F(3", "no closing"),
+        ("axiom F\nangle 22,5", "a.ls:2: .*decimals with a point"),
         ("axiom F\nrecursion -1", "negative"),
     ],
 )
 def test_faults_are_named(read, text, message):
     with pytest.raises(FormatError, match=message):
         read("a.ls", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("axiom F(3", "no closing"),
+        ("axiom F\nthickness 100%", "ignored '%'"),
+        ("axiom F\ncolor 2 0 0 300", "0 to 255"),
+    ],
+)
+def test_what_lparser_passed_over_gives_a_warning(read, text, message):
+    world = read("a.ls", text)
+    assert message in world.warnings[0] and mesh_of(world).volume == approx(1)
 
 
 @pytest.mark.parametrize("rule", ["A=AA", "A=+A"])

@@ -55,6 +55,7 @@ B(x) : x < 1 -> C; B(x) : x >= 1 -> B(x-1)"""
         ),
         ("# c\r\nAXIOM: A\r\n\r\n  A → B # c\r\n  ... C\r\nB-->", 1, "BC"),
         ("axiom A; A -> B", 10**12, "B"),
+        ("axiom A; A : random(0, 1) < 0.02 -> B", 2000, "B"),
     ],
 )
 def test_derivations(text, depth, result):

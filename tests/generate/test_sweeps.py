@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import ezdxf
 import numpy as np
@@ -17,7 +18,7 @@ ELL = [(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)]
 
 @st.composite
 def stars(draw):
-    """Outlines that are often concave and never cross, wound either way. They hold the circle of radius 0.5."""
+    """Outlines round the circle of radius 0.5 that never cross: often concave, and wound either way."""
     radii = np.array(draw(st.lists(st.integers(10, 50), min_size=5, max_size=12))) / 10
     angles = np.arange(len(radii)) * 2 * np.pi / len(radii)
     return (radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]))[
@@ -44,8 +45,14 @@ def test_a_ring_has_the_volume_of_pappus(star, sides, angle):
 def test_an_open_profile_is_joined_to_the_axis(radii, downward, angle):
     profile = [(r, y) for y, r in enumerate(radii)][:: -1 if downward else 1]
     mesh = assert_solid(generate.revolve(profile, sides=400, angle=angle))
-    frusta = sum(a * a + a * b + b * b for a, b in zip(radii, radii[1:], strict=False)) * math.pi / 3
+    frusta = sum(a * a + a * b + b * b for a, b in pairwise(radii)) * math.pi / 3
     assert mesh.volume == approx(frusta * angle / 360, rel=1e-4)
+
+
+def test_a_profile_that_looks_like_an_unclosed_ring_is_queried():
+    ring = [(1, 0), (2, 0), (2, 1), (1, 1)]
+    assert "for a ring, close it" in generate.revolve(ring).warnings[0]
+    assert generate.revolve([*ring, ring[0]]).warnings == generate.revolve(ring[1:3]).warnings == []
 
 
 def test_points_on_the_axis_are_single_vertices():
@@ -77,8 +84,8 @@ def test_taper_gives_a_frustum_and_twist_keeps_its_volume(star, taper, twist):
 
 
 def test_twist_turns_as_a_node_does():
-    top = mesh_of(generate.extrude([(2, 0), (-1, 1), (-1, -1)], 1, twist=90)).vertices[-3:]
-    assert [0, 1, -2] in top.round(9).tolist()  # A turn about Y takes +X to -Z.
+    corners = mesh_of(generate.extrude([(2, 0), (-1, 1), (-1, -1)], 1, twist=90)).vertices
+    assert [0, 1, -2] in corners.round(9).tolist()  # A turn about Y takes +X to -Z.
 
 
 def test_points_in_a_line_and_islands_in_holes():
@@ -145,6 +152,12 @@ def test_a_helix(left):
 def test_impossible_shapes_are_refused(make, message):
     with pytest.raises(VrtoolsError, match=message):
         make()
+
+
+def test_a_sweep_that_passes_through_itself_is_reported():
+    hairpin = [(0, 0, 0), (9, 0, 0), (9, 1, 0), (0, 1, 0)]
+    assert [len(generate.sweep(hairpin, thickness=across).warnings) for across in (0.9, 1.1)] == [0, 1]
+    assert [len(generate.helix(pitch=pitch).warnings) for pitch in (110, 90)] == [0, 1]
 
 
 def test_too_many_polygons_are_refused_before_they_are_made():

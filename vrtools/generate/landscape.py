@@ -19,7 +19,8 @@ GROUND = ["#2f6fb5", "#3f8fcf", "#dcc98c", "#6fae45", "#3f8a3a", "#8a7350", "#85
 _DEEP, _SHALLOW, _SAND, _GRASS, _FOREST, _MOOR, _ROCK, _SNOW = range(8)
 _BAND_TOPS = {_SAND: 0.04, _GRASS: 0.27, _FOREST: 0.5, _MOOR: 0.66, _ROCK: 0.8}  # Of the rise above the sea.
 _CLIFF = 52  # Degrees of slope past which nothing grows.
-_CELL_PIXELS = 6  # A coarser level takes over when its cells would be this small on screen.
+_BATCH = 1 << 15  # Triangles coloured at a time, which bounds the scratch memory.
+_CELL_PIXELS = 4  # A coarser level takes over when its cells would be this small on screen.
 
 
 def terrain(
@@ -96,8 +97,10 @@ def _levels(points: Floats, altitudes: Floats, most: int, wet: bool) -> list[Lev
     levels = []
     for level in range(count):
         triangles = _coarse(numbers, 2**level) if level else _split(numbers).reshape(-1, 3)
-        mesh = Mesh(vertices, triangles, ground_slots(vertices, triangles, altitudes, wet))
-        threshold = round(_CELL_PIXELS * cells / 2 ** (level + 1) * 0.7) if level < count - 1 else 0
+        batches = np.array_split(triangles, len(triangles) // _BATCH + 1)
+        slots = [ground_slots(vertices, batch, altitudes, wet).astype(np.uint8) for batch in batches]
+        mesh = Mesh(vertices, triangles, np.concatenate(slots))
+        threshold = round(_CELL_PIXELS * cells / 2 ** (level + 1)) if level < count - 1 else 0
         levels.append(Level(mesh.take(np.arange(len(mesh))) if level else mesh, threshold))
     return levels
 

@@ -18,7 +18,7 @@ def outdoors(start: Triple, width: float) -> World:
     world.ambient = 0.5
     world.lights.append(Light((-4000, 8000, -6000), directional=True))
     world.cameras[1] = eye = Camera(start, zoom=1.3, hither=50)
-    above = replace(eye, position=(0.55 * width, 0.55 * width, -0.95 * width), zoom=1.55)
+    above = replace(eye, position=(0.55 * width, 0.55 * width, -0.95 * width), zoom=1.4)
     world.cameras[2] = above.looking_at((0, -0.07 * width, 0))
     world.cameras[3] = replace(eye, position=(0, 1.4 * width, 0), rotation=(90, 0, 0))
     return world

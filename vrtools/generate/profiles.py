@@ -61,6 +61,8 @@ def _document(source: Source) -> Any:
     from ezdxf.document import Drawing
     from ezdxf.lldxf.tagger import binary_tags_loader
 
+    if b"EOF" not in source.data[-1024:].upper():  # What is missing might be a hole.
+        raise source.error("this is not a DXF drawing, or it is cut short")
     if source.data.startswith(b"AutoCAD Binary DXF"):
         return Drawing.load(binary_tags_loader(source.data))
     return recover.read(BytesIO(source.data))[0]

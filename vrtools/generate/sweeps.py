@@ -16,6 +16,7 @@ from vrtools.source import limits
 from vrtools.source.errors import VrtoolsError
 
 _TWIST_STEP = 5  # Degrees.
+_TWISTED_EDGES = 48  # The fewest round a loop that twists.
 _ON_AXIS = 1e-7  # Of the profile's size.
 
 
@@ -28,7 +29,7 @@ def revolve(
     caps: bool = True,
     colour: Look = "#d9824b",
 ) -> World:
-    """Turn a profile of (radius, y) points round the Y axis, in `sides` steps over `angle`.
+    """Turn a profile of (radius, y) points round the Y axis from +X toward +Z in `sides` steps over `angle`.
 
     A profile that is `closed`, or ends where it starts, makes a ring. Any other is joined to the axis at both
     ends. Without `caps` there is only the swept skin, which is two-sided.
@@ -40,7 +41,7 @@ def revolve(
         points[:, 0] *= -1  # Drawn on the left of the axis.
     points[abs(points[:, 0]) <= _ON_AXIS * abs(points - points[:1]).max(initial=0), 0] = 0
     points, returns = without_repeats(points)
-    closed = closed or returns
+    closed = bool(closed or returns)
     if len(points) < 2 + closed or not points[:, 0].any():
         raise VrtoolsError(
             f"the profile needs at least {'three' if closed else 'two'} points, not all on the axis"
@@ -49,6 +50,9 @@ def revolve(
         raise VrtoolsError("the profile crosses the axis; a radius cannot be negative")
     limits.POLYGONS.check(sides * len(points))
 
+    # Where both ends already lie flat and point at the axis, caps only fill in what looks like a hole.
+    inward, rise = (points[[1, -2]] - points[[0, -1]]).T
+    meant_as_ring = caps and not closed and points[[0, -1], 0].all() and (inward > 0).all() and not rise.any()
     capped = without_repeats(np.vstack([points[:1] * (0, 1), points, points[-1:] * (0, 1)]))[0]
     points = capped if caps and not closed else points
     if signed_area(points if closed else capped) < 0:
@@ -61,12 +65,14 @@ def revolve(
 
     cos, sin = turns(np.linspace(0, angle, sides + 1)[: sides + (not whole), None]).transpose(2, 0, 1)
     radii, heights = points.T
-    rings = np.stack(np.broadcast_arrays(radii * cos, heights, -radii * sin), axis=2)
+    rings = np.stack(np.broadcast_arrays(radii * cos, heights, radii * sin), axis=2)[::-1]
     same = np.arange(len(points)) + np.arange(len(rings))[:, None] * len(points) * (radii > 0)
     mesh = loft(rings, edges, section.faces if caps and not whole else None, looped=whole, same=same)
-    return World.of(
-        mesh, [checks.surface(colour).sided(True) if not caps else checks.surface(colour)], "revolve"
-    )
+    look = checks.surface(colour)
+    world = World.of(mesh, [look if caps else look.sided(True)], "revolve")
+    if meant_as_ring:
+        world.warnings.append("the profile's ends were joined to the axis; for a ring, close it")
+    return world
 
 
 def extrude(
@@ -89,6 +95,7 @@ def extrude(
     taper, twist = checks.number("taper", taper, 0), checks.number("twist", twist)
     if steps is None:
         steps = 2 * math.ceil(abs(twist) / _TWIST_STEP / 2) or 1
+        section = _finer(section) if twist else section
     steps = checks.whole("steps", steps, 1)
     limits.POLYGONS.check(steps * len(section.points) * (2 if twist else 1))
 
@@ -124,7 +131,7 @@ def sweep(
     """
     section = _section(outline, holes, thickness, sides)
     points, returns = without_repeats(checks.points("path", path, 3))
-    closed = closed or returns
+    closed = bool(closed or returns)
     taper, twist = checks.number("taper", taper, 0), checks.number("twist", twist)
     if len(points) < 2 + closed:
         raise VrtoolsError(f"the path needs at least {'three' if closed else 'two'} different points")
@@ -133,7 +140,9 @@ def sweep(
     if closed:
         points = np.vstack([points, points[:1]])
     limits.POLYGONS.check(2 * (len(points) + abs(twist) // _TWIST_STEP) * len(section.points))
-    points = _divided(points, abs(twist) / _TWIST_STEP)
+    if twist:
+        points, section = _divided(points, abs(twist) / _TWIST_STEP), _finer(section)
+        limits.POLYGONS.check(2 * len(points) * len(section.points))
 
     legs = np.diff(points, axis=0)
     along = np.append(0, np.cumsum(np.linalg.norm(legs, axis=1)))
@@ -154,13 +163,18 @@ def sweep(
     mitres = (into + out) / (1 + dots(into, out))[:, None]
     rings = points[:, None] + spokes - np.einsum("nsk,nk->ns", spokes, mitres)[..., None] * out[:, None]
 
+    folded = (np.einsum("nsk,nk->ns", np.diff(rings, axis=0), legs) < 0).any()
     rings = rings[: len(rings) - closed][::-1]
     same = None
     if taper == 0:
         same = np.arange(rings.size // 3).reshape(len(rings), -1)
         same[0] = 0
     mesh = loft(rings, section.edges, None if closed else section.faces, looped=closed, same=same)
-    return World.of(mesh, [checks.surface(colour)], "sweep")
+    world = World.of(mesh, [checks.surface(colour)], "sweep")
+    world.warnings += ["the path bends too tightly for its section, which passes through itself"] * bool(
+        folded
+    )
+    return world
 
 
 def helix(
@@ -196,7 +210,12 @@ def helix(
     plan = (radius + outward - 1j * up * math.sin(lean)) * np.exp(2j * np.pi * along)
     rings = np.stack([plan.real, pitch * along + up * math.cos(lean), plan.imag], axis=2)
     rings = rings * (1, 1, -1) if left_handed else rings[::-1]
-    return World.of(loft(rings, section.edges, section.faces), [checks.surface(colour)], "helix")
+    world = World.of(loft(rings, section.edges, section.faces), [checks.surface(colour)], "helix")
+    if turns > 1 and np.ptp(up) > pitch * math.cos(lean):
+        world.warnings.append(
+            "the section is taller than the pitch, so the turns may pass through each other"
+        )
+    return world
 
 
 def _section(outline: Any, holes: Any, thickness: float, sides: int) -> Region:
@@ -213,6 +232,11 @@ def _divided(points: Floats, steps: float) -> Floats:
         return points
     places = np.append(0, np.cumsum(pieces))
     return np.column_stack([np.interp(np.arange(places[-1] + 1), places, axis) for axis in points.T])
+
+
+def _finer(section: Region) -> Region:
+    """The section with its long edges cut, since a long edge twists into a wall that looks pleated."""
+    return Region([_divided(np.vstack([loop, loop[:1]]), _TWISTED_EDGES)[:-1] for loop in section.loops])
 
 
 def _level_axes(headings: Floats) -> tuple[Floats, Floats]:

@@ -6,13 +6,14 @@ import inspect
 import math
 import re
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import vrtools.generate
-from vrtools.cli.reading import print_warnings
+from vrtools.cli.writing import print_outcome
 from vrtools.source.errors import quote
 
 if TYPE_CHECKING:
@@ -37,13 +38,17 @@ class Kind(click.Command):
                 ["-o", "--output"], type=Path, metavar="OUT", required=needs_output, help="The file."
             ),
             click.Option(["--to"], metavar="FORMAT", help="The output's format, if its name does not tell."),
+            click.Option(
+                ["--unit"], metavar="U", help="What the lengths are in: mm, cm, m, km, in, ft or yd."
+            ),
             click.Option(["--dos"], is_flag=True, help="Keep to what REND386 itself can load."),
             click.Option(["--lod"], is_flag=True, help="Add simplified levels of detail."),
         ]
         if not any(param.name == "seed" for param in params):  # Nothing is random, so any seed will do.
             saving.append(click.Option(["--seed"], type=int, hidden=True, expose_value=False))
         text = f"{summary}\n\n\b\nExample:\n  vrtools generate {name} {example}"
-        super().__init__(name, callback=self._run, params=[*params, *saving], help=text)
+        # Copies, since kinds share options but not their defaults.
+        super().__init__(name, callback=self._run, params=[*map(copy, params), *saving], help=text)
         self._make, self._function = make, name.replace("-", "_")
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -51,20 +56,27 @@ class Kind(click.Command):
         for param in self.params:
             default = defaults[param.name].default if param.name in defaults else None
             if isinstance(param, click.Option) and type(default) in (int, float, str):
-                param.show_default = str(default)
+                param.help = f"{(param.help or '').partition('  [default')[0]}  [default: {default}]"
         super().format_options(ctx, formatter)
 
-    def _run(self, output: Path | None, to: str | None, dos: bool, lod: bool, **options: Any) -> None:
+    def _run(
+        self, output: Path | None, to: str | None, unit: str | None, dos: bool, lod: bool, **options: Any
+    ) -> None:
+        from vrtools.formats.converting import deliver
+        from vrtools.formats.loading import metres_in
         from vrtools.formats.options import WriteOptions
-        from vrtools.formats.saving import writable_format, write_world
+        from vrtools.formats.saving import writable_format
+        from vrtools.generate.palettes import fitted_palette
 
-        if output:
-            writable_format(output, to)
+        metres = None if unit is None else metres_in(unit)
+        names_a_palette = output and writable_format(output, to).name == "wld"
         given = {name: value for name, value in options.items() if value is not None and value != ()}
         world = (self._make or getattr(vrtools.generate, self._function))(**given)
         if world and output:
-            print_warnings(world.warnings)
-            print_warnings(write_world(world, output, WriteOptions(dos, lod, to or ""), None, world.files)[0])
+            world.unit = metres or world.unit
+            world.palette = fitted_palette(world) if names_a_palette else world.palette
+            source = Path(given.get("file") or "the model")
+            print_outcome(deliver(world, source, output, WriteOptions(dos, lod, to or ""), None))
 
 
 class _Numbers(click.types.StringParamType):
@@ -139,4 +151,4 @@ def colour(name: str = "--colour", help: str = "A name, #rrggbb, R,G,B or a desc
     return option(f"{name} {name.replace('colour', 'color')}" if "colour" in name else name, _Colour(), help)
 
 
-SEED = option("--seed", click.IntRange(0), "The same seed gives the same result.", metavar="N")
+SEED = option("--seed", int, "The same seed gives the same result.", metavar="N")

@@ -58,7 +58,7 @@ def _script(file: str, settings: tuple[str, ...] = (), seed: int = 0) -> World:
 KINDS = [
     Kind(
         "lsystem",
-        "A plant or a curve from an LPARSER .ls, Fractint .l or .lsys file.",
+        "A plant or curve from a .ls, .l or .lsys file.",
         "fern.ls --depth 16 -o fern.plg",
         click.Argument(["file"]),
         option("--entry", str, "Which system of a Fractint file.  [default: the first]", metavar="NAME"),

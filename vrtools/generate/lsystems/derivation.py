@@ -43,9 +43,10 @@ def derive(system: LsysFile, depth: int) -> Word:
     word = _replace(system, seed, [(system.axiom, np.zeros(1, np.int64), {})])
     written = 0
     for _ in range(depth):
-        if (following := _pass(system, word, system.productions)) is word:
-            break
-        word = following
+        before, luck = word, system.chance.bit_generator.state
+        word = _pass(system, word, system.productions)
+        if word is before and system.chance.bit_generator.state == luck:
+            break  # Nothing applied, and not by chance, so nothing ever will.
         written += len(word) + len(word.values)
         limits.REWRITTEN.check(written + _STEP_COST * system.effort, system.source.path)
     return _pass(system, word, system.finishes)

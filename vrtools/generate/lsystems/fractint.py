@@ -88,7 +88,11 @@ def _read(source: Source, lines: list[Token]) -> _System:
 
     turns, axiom, rules = None, None, dict[str, str]()
     for line in lines[1:]:
-        item = _parse(source, line, "item", line.line)
+        text = str(line)
+        if extra := re.fullmatch(r"(?i)((?:angle|axiom)(?:\s+|=)[^\s=]+|\S=\S+)\s+(.*)", text):
+            text = extra[1]
+            source.warn(f"ignored {quote(extra[2])}, since a value ends at its first blank", line.line)
+        item = _parse(source, text, "item", line.line)
         if item.data == "angle":
             if not 0 < (turns := float(item.children[0])) < 1e9:
                 raise source.error("Angle is the number of turns in a circle, such as 6", line.line)

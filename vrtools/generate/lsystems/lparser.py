@@ -126,7 +126,8 @@ def _compile(text: str, fraction: float, source: Source) -> Program:
     closers = np.flatnonzero(symbols == ord(")"))
     which = np.searchsorted(closers, opens)
     if len(opens) and which[-1] == len(closers):
-        raise source.error("an argument has no closing ')'")
+        source.warn("ignored an argument that has no closing ')'")
+        opens, which = opens[which < len(closers)], which[which < len(closers)]
     outermost = np.diff(which, prepend=-1) > 0
     if not outermost.all():
         source.warn("an argument runs on into the next one; is a ')' missing?")
@@ -148,7 +149,7 @@ def _compile(text: str, fraction: float, source: Source) -> Program:
 
 
 def _numbers(data: bytes, starts: Ints, ends: Ints) -> Floats:
-    """The arguments' values. There are millions but few kinds, so short ones are known by their eight bytes."""
+    """The arguments' values. There are millions but few kinds, so short ones are sorted by their bytes."""
     padded = np.frombuffer(data + bytes(8), np.uint8)
     lengths = ends - starts
     letters = sliding_window_view(padded, 8)[starts] * (np.arange(8, dtype=np.uint8) < lengths[:, None])

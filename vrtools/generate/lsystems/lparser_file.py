@@ -58,7 +58,8 @@ def _parse(source: Source, line: _Line, start: str, wanted: str) -> Syntax:
         raise source.error(f"expected {wanted}, not {quote(line[1])}{hint}", line[0]) from None
 
 
-def _set(source: Source, system: LparserFile, name: str, text: str, line: int) -> None:
+def _set(source: Source, system: LparserFile, name: str, value: list[str], line: int) -> None:
+    text, *rest = value
     if name not in _KEYWORD_DEFAULTS:
         hint = did_you_mean(name, [*_KEYWORD_DEFAULTS, "axiom", "rule", "color"])
         raise source.error(f"{quote(name)} is not one of LPARSER's keywords{hint}", line)
@@ -66,6 +67,8 @@ def _set(source: Source, system: LparserFile, name: str, text: str, line: int) -
         raise source.error(f"{name} cannot be negative", line)
     if name not in ("recursion", "poly_limit") and abs(float(text)) > 1e15:
         raise source.error(f"{name} cannot be as large as {quote(text)}", line)
+    if rest and not (system.classic and rest[0][0].isalpha()):  # A classic line may end with its label.
+        source.warn(f"ignored {quote(rest[0])} after the {name}", line)
     system.settings[name] = float(text)
 
 
@@ -87,12 +90,12 @@ def _keyword(source: Source, lines: list[_Line]) -> LparserFile:
         elif tree.data == "rule":
             system.rules.setdefault(str(parts[0]), _joined(parts[1:]))
         elif tree.data == "color":
-            number, *channels = map(float, parts)
-            if not all(0 <= value <= 255 for value in (number, *channels)):
-                raise source.error("a colour's number, red, green and blue go from 0 to 255", line[0])
-            system.colours[int(number)] = tuple(map(round, channels))
+            number, *channels = (round(min(max(float(part), 0), 255)) for part in parts)
+            if not all(0 <= float(part) <= 255 for part in parts):
+                source.warn("a colour's number, red, green and blue go from 0 to 255", line[0])
+            system.colours[number] = tuple(channels)
         else:
-            _set(source, system, parts[0].lower(), parts[1], line[0])
+            _set(source, system, parts[0].lower(), parts[1:], line[0])
     if not system.axiom:
         raise source.error("there is no axiom")
     return system
@@ -103,7 +106,7 @@ def _classic(source: Source, lines: list[_Line]) -> LparserFile:
     lines = lines[: next((at for at, (_, text) in enumerate(lines) if text[0] == "@"), None)]
     for name, line in zip(("recursion", "angle", "thickness"), lines, strict=False):
         tree = _parse(source, line, "number", f"a number for the {name}")
-        _set(source, system, name, tree.children[0], line[0])
+        _set(source, system, name, tree.children, line[0])
     if len(lines) < 4:
         raise source.error("there is no axiom; a file starts with its depth, angle, thickness and axiom")
     for line in lines[3:]:

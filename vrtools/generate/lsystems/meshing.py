@@ -27,9 +27,11 @@ def mesh_of(drawing: Drawing, where: object) -> Painted:
     triangles, leaf_colours = _fans(drawing.outlines)
 
     # A slot is a colour, and whether it is a polygon's.
-    keys = [2 * colours for _, colours in sets] + [2 * leaf_colours + 1]
+    known = np.array(list(style.palette))
+    keys = [2 * np.where(np.isin(c, known), c, -1) for c in (*(c for _, c in sets), leaf_colours)]
+    keys[-1] += 1
     faces = [rows for rows, _ in sets] + [triangles + len(stems)]
-    used = np.unique(np.concatenate([2 * segments.colours, keys[-1]]))
+    used = np.unique(np.concatenate([np.unique(each) for each in keys]))
     surfaces = [Surface.of(style.palette.get(key >> 1, _GREY)).sided(bool(key & 1)) for key in used.tolist()]
     polygons = Polygons.sized(
         np.repeat([rows.shape[1] for rows in faces], [len(rows) for rows in faces]),

@@ -23,7 +23,7 @@ def rewrite(axiom: str, rules: Mapping[str, str], depth: int, where: object) -> 
 
     def after(text: str, passes: int) -> str:
         nonlocal written
-        present = {symbol: count for symbol in rules if (count := text.count(symbol))}
+        present = {symbol: text.count(symbol) for symbol in sorted(set(text)) if symbol in rules}
         table, length = {}, len(text) - sum(present.values())
         for symbol, count in present.items():
             table[ord(symbol)] = grown(symbol, passes)

@@ -1,4 +1,4 @@
-"""The three-dimensional turtle. Its frame is a heading H, a left L and an up U, and it starts heading along +Z."""
+"""The three-dimensional turtle. Its frame is a heading H, which starts along +Z, a left L and an up U."""
 
 from array import array
 from collections.abc import Iterator

@@ -50,7 +50,7 @@ class Library:
         self._load = load
         self._loaded: dict[Source, Shape] = {}
 
-    names = frozenset([*FUNCTIONS, *_GENERATORS, *_OWN, *_SPELLINGS])
+    names = frozenset([*FUNCTIONS, *_GENERATORS, *_OWN, "color", "soccer"])
 
     def spend(self, steps: float) -> None:
         """Count work, and stop a run that has done too much."""
@@ -86,7 +86,9 @@ class Library:
         if "seed" in _signature(generator).parameters:
             given.setdefault("seed", self._seed())
         for key in given.keys() & _FILE_ARGUMENTS:
-            given[key] = self.open(given[key]).path
+            given[key] = (file := self.open(given[key])).path
+            self.spend(20 * _GENERATOR + len(file.data) / 20)
+        self.spend(12 * _GENERATOR * (generator.__name__ == "text"))  # It reads its font each time.
         if isinstance(given.get("base"), Shape):
             self.spend(given["base"].polygons)
             given["base"] = given["base"].joined()
