@@ -6,6 +6,7 @@ from corpus import CORPUS, needs_corpus
 from generate.solids import assert_solid
 from pytest import approx
 
+import vrtools
 from vrtools import FormatError, generate
 
 FILE = """; Two systems.
@@ -85,6 +86,11 @@ def test_numbers_are_not_rewritten_and_colours_wrap(read):
 def test_a_value_ends_at_a_blank_unless_the_rule_is_spaced_out(read):
     world = read("a.l", "a {\nangle 4\naxiom X first draft\nX = F + F\n}")
     assert len(world.nodes[0].mesh) == 2 and "a.l:3: ignored 'first draft'" in world.warnings[0]
+
+
+def test_a_format_without_lines_gets_tubes(run, write):
+    run("generate", "lsystem", write("a.l", "a {\nangle 4\naxiom F\n}"), "-o", "a.stl")
+    assert vrtools.load("a.stl").nodes[0].mesh.volume == approx(8**0.5 * 0.1**2, rel=1e-5)
 
 
 def test_entries_are_listed_and_chosen(run, write):

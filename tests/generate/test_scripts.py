@@ -1,8 +1,10 @@
 from pathlib import Path
 
+import ezdxf
 import numpy as np
 import pytest
 from generate.solids import assert_solid, mesh_of
+from PIL import Image
 from pytest import approx
 from samples import CUBE_PLG
 
@@ -64,6 +66,19 @@ def test_objects_keep_names_and_copies_share_a_mesh(read):
     assert [node.position[0] for node in world.find("legs").children] == [0, 2, 4, 6]
     assert world.find("legs").children[0].surfaces[0].colour == (1, 2, 3, 255)
     assert world.find("leg").position == (0, 0, 9)
+
+
+def test_a_script_reads_drawings_and_height_maps(read, write):
+    drawing = ezdxf.new()
+    for radius in (1, 3):
+        drawing.modelspace().add_circle((0, 0), radius)
+    drawing.saveas("washer.dxf")
+    assert assert_solid(read("a.ogre", 'show extrude(drawing("washer.dxf", sides = 4), 2)')).volume == approx(
+        32
+    )
+    Image.new("L", (2, 2), 51).save("map.png")
+    world = read("b.ogre", 'show terrain(heightmap = "MAP.PNG", width = 2, height = 10)')
+    assert vrtools.measure(world).bounds == ((-1, 2, -1), (1, 2, 1))
 
 
 def test_an_included_file_finds_its_own_neighbours(read, write):

@@ -38,8 +38,10 @@ def loft(
     )
     if same is None:
         return Mesh(vertices + 0.0, polygons)
-    mesh = Mesh(vertices + 0.0, _without_repeats(polygons))
-    return mesh.take(mesh.polygons.sizes > 2)
+    offsets, indices = _without_repeats(polygons)
+    used = np.zeros(len(vertices), bool)
+    used[indices] = True
+    return Mesh(vertices[used] + 0.0, Polygons(offsets, (np.cumsum(used, dtype=np.int32) - 1)[indices]))
 
 
 def _warped(vertices: Floats, quads: Ints) -> NDArray[np.bool_]:
@@ -52,7 +54,9 @@ def _warped(vertices: Floats, quads: Ints) -> NDArray[np.bool_]:
 
 
 def _without_repeats(polygons: Polygons) -> Polygons:
-    """A quad with an edge of no length becomes a triangle, not a sliver."""
-    kept = polygons.indices != polygons.indices[polygons.following]
-    sizes = np.add.reduceat(kept.astype(np.int32), polygons.offsets[:-1])
-    return Polygons.sized(sizes[sizes > 0], polygons.indices[kept])
+    """A quad with an edge of no length becomes a triangle, not a sliver; with two, it goes."""
+    offsets, indices = polygons
+    kept = np.append(indices[:-1] != indices[1:], True)
+    kept[offsets[1:] - 1] = indices[offsets[1:] - 1] != indices[offsets[:-1]]
+    sizes = np.add.reduceat(kept, offsets[:-1], dtype=np.int32)
+    return Polygons.sized(sizes[sizes > 2], indices[kept & np.repeat(sizes > 2, polygons.sizes)])

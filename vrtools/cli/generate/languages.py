@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,14 +16,18 @@ from vrtools.source.errors import quote
 if TYPE_CHECKING:
     from vrtools.scene.world import World
 
+_FACES_ONLY = "stl", "raw"
+
 
 def _lsystem(file: str, stats: bool = False, entries: bool = False, **options: Any) -> World | None:
     from vrtools.formats.loading import locate
+    from vrtools.formats.saving import writable_format
     from vrtools.generate.lsystems import growing
     from vrtools.generate.lsystems.request import Request
     from vrtools.source.files import Resolver
 
-    saving = click.get_current_context().params["output"] is not None
+    output, to = (click.get_current_context().params[name] for name in ("output", "to"))
+    saving = output is not None
     if not (saving or stats or entries):
         raise click.UsageError("give -o OUT, --stats or --list")
     if entries:
@@ -31,6 +35,8 @@ def _lsystem(file: str, stats: bool = False, entries: bool = False, **options: A
         return None
     source = Resolver().open(locate(file))
     drawing = growing.draw(source, Request(**options))
+    if saving and drawing.style.shape == "lines" and writable_format(output, to).name in _FACES_ONLY:
+        drawing = replace(drawing, style=replace(drawing.style, shape=options.get("shape", "tubes")))
     world = growing.world_of(drawing, source) if saving else None
     print_warnings(source.resolver.warnings)
     if stats:
