@@ -86,7 +86,7 @@ def growth(folder: Path) -> bool:
         ".lsys": (lambda depth: generate.lsystem(folder / "a.lsys", depth=depth), 14, 18),
         "terrain": (generate.terrain, 257, 1025),
         "fractal": (lambda depth: generate.fractal(depth=depth), 6, 8),
-        "sphere": (lambda sides: generate.sphere(sides=sides), 400, 1600),
+        "sphere": (lambda sides: generate.sphere(sides=sides), 800, 3200),
         "maze": (generate.maze, 100, 400),
     }
     print("| Generator | Polygons | Nanoseconds each | Polygons | Nanoseconds each |\n|---|---|---|---|---|")
