@@ -16,6 +16,10 @@ class LimitError(VrtoolsError):
     """The input is past one of the limits listed in the manual, or would never end."""
 
 
+class ScriptError(VrtoolsError):
+    """A script failed as it ran, or asked for a behaviour that cannot be carried out."""
+
+
 def quote(text: str, most: int = 60) -> str:
     """Quote a piece of a user's file, shortened and with control characters made visible."""
     text = text.strip()
