@@ -1,8 +1,10 @@
-"""A world's state machines and tasks, as plain data."""
+"""A world's state machines, tasks, recorded frames and scripts, as plain data."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from vrtools.geometry.arrays import Floats, Triple
+from vrtools.scene.camera import Camera
 from vrtools.scene.node import Node
 from vrtools.source.files import Span
 
@@ -36,6 +38,49 @@ class Machine:
     where: Span
     rate: float
     states: dict[str, list[Instruction]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Placing:
+    """A recorded `position` or `rotate`."""
+
+    target: Node
+    position: Triple | None = None
+    rotation: Triple | None = None
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """A recorded `camera`."""
+
+    key: int | str
+    camera: Camera
+
+
+@dataclass(frozen=True)
+class Ambience:
+    """A recorded `ambient`."""
+
+    level: float
+
+
+@dataclass(frozen=True)
+class Wait:
+    """A `frame` or a `pause`. With no `seconds`, it lasts until a key is pressed."""
+
+    seconds: float | None
+    text: str = ""
+
+
+Cue = Placing | Viewpoint | Ambience | Wait
+
+
+@dataclass(frozen=True)
+class Script:
+    """The text of a Bob program."""
+
+    path: Path
+    text: str
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,8 @@ class Node:
         self._rotation: Triple = (0.0, 0.0, 0.0)
         self._shape = transforms.IDENTITY
         self._levels: tuple[Level, ...] = ()
+        self._locked_level: int | None = None
+        self._visible = True
         self._surfaces: tuple[Surface, ...] = ()
         self._depth_type = 0
         self._split: int | None = None
@@ -121,6 +123,11 @@ class Node:
         self._rotation = triple(angles)
         self._world.note_move(self)
 
+    def place(self, position: Triple, rotation: Triple) -> None:
+        """Set both, unchecked, for callers that do so thousands of times a second."""
+        self._position, self._rotation = position, rotation
+        self._world.note_move(self)
+
     @property
     def joint(self) -> Floats:
         """Position and rotation as one rigid 4x4 matrix, from this node's frame to its parent's."""
@@ -153,13 +160,34 @@ class Node:
 
     @property
     def levels(self) -> tuple[Level, ...]:
-        """The levels of detail, in the order they are tried: the most detailed first."""
-        return self._levels
+        """The levels of detail on show, in the order they are tried: the most detailed first."""
+        if not self._visible:
+            return ()
+        if self._locked_level is None or not self._levels:
+            return self._levels
+        return (Level(self._levels[min(self._locked_level, len(self._levels) - 1)].mesh),)
+
+    def lock_level(self, number: int | None) -> None:
+        """Show one level at any distance, counting from 0; past the end, the last. None undoes it."""
+        if number != self._locked_level:
+            self._locked_level = number
+            self._world.revisions.structure += 1
+
+    @property
+    def visible(self) -> bool:
+        """While this is false the node acts as a bare pivot. Its children are not affected."""
+        return self._visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        if bool(visible) != self._visible:
+            self._visible = bool(visible)
+            self._world.revisions.structure += 1
 
     @property
     def mesh(self) -> Mesh | None:
         """The most detailed mesh; None for a bare pivot."""
-        return self._levels[0].mesh if self._levels else None
+        return levels[0].mesh if (levels := self.levels) else None
 
     def show(self, geometry: Mesh | Sequence[Level], surfaces: Sequence[Look] | None = None) -> None:
         """Replace the mesh or levels, and the surfaces if they are given. Slots with none are grey."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import UserDict
 from collections.abc import Iterator, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, triple
 from vrtools.geometry.mesh import Mesh
-from vrtools.scene.animation import Clip, ColourCycle, Machine, Spin
+from vrtools.scene.animation import Clip, ColourCycle, Cue, Machine, Script, Spin
 from vrtools.scene.camera import Camera, Light
 from vrtools.scene.framing import frame
 from vrtools.scene.node import Node
@@ -23,6 +24,8 @@ from vrtools.scene.splits import SplitTree
 from vrtools.scene.surface import Look
 from vrtools.source import limits
 from vrtools.source.errors import did_you_mean
+
+_SHARED_BY_COPIES = {"_position", "_rotation", "_shape", "_levels", "_surfaces"}
 
 
 @dataclass
@@ -87,6 +90,8 @@ class World:
         self.animations: list[Machine] = []
         self.tasks: list[Spin | ColourCycle] = []
         self.clips: list[Clip] = []
+        self.recording: list[Cue] = []
+        self.scripts: list[Script] = []
         self.warnings: list[str] = []
         self.format: str | None = None  # What it was read as,
         self.files: list[Path] = []  # every file that went into it,
@@ -106,6 +111,23 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World of {len(self._nodes)} nodes>"
+
+    def __contains__(self, node: Node) -> bool:
+        return node in self._nodes
+
+    def copy(self) -> World:
+        """A world that changes apart from this one. Its `nodes` are in the same order, and share meshes."""
+        twin = copy(self)
+        # With every node's twin known beforehand, deepcopy never recurses along a chain of them.
+        twins: dict[int, object] = {id(node): copy(node) for node in self._nodes}
+        twins |= {id(self): twin, id(self.palette): self.palette, id(self._poses): _Poses()}
+        for node in self._nodes:
+            own = vars(twins[id(node)])
+            for key in own.keys() - _SHARED_BY_COPIES:
+                if not isinstance(own[key], str | int | float | None):
+                    own[key] = dict(own[key]) if key == "spans" else deepcopy(own[key], twins)
+        vars(twin).update(deepcopy(vars(self), twins))
+        return twin
 
     @property
     def nodes(self) -> tuple[Node, ...]:

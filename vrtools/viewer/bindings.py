@@ -25,7 +25,9 @@ HELP = (
     ("Left / Right,  PgUp / PgDn", "turn; look up, down"),
     ("Drag,  right drag,  wheel", "look, slide, go forward"),
     ("Tab", "walk, fly or orbit"),
-    ("G", "floor following"),
+    ("Click  or  Enter", "select an object"),
+    ("K,  G", "collisions, floor following"),
+    ("O", "pause the world"),
     ("Comma / Full stop", "slower, faster"),
     ("F1 to F10,  Home", "stored cameras, first view"),
     ("M / N", "next, previous stereo mode"),
@@ -50,6 +52,9 @@ COMMANDS: dict[str, Callable[[Session], None]] = {
     "HOME": Session.go_home,
     "TAB": Session.next_movement,
     "G": Session.toggle_floor,
+    "K": Session.toggle_collisions,
+    **dict.fromkeys(["O", "PAUSE"], Session.toggle_pause),
+    "ENTER": Session.click,
     "COMMA": lambda session: session.scale_speed(0.5),
     "PERIOD": lambda session: session.scale_speed(2),
     "M": Session.next_stereo,
@@ -69,6 +74,7 @@ COMMANDS: dict[str, Callable[[Session], None]] = {
 }
 # A game controller's buttons, and the keys that they stand for.
 BUTTONS = {"a": "TAB", "b": "HOME", "x": "M", "y": "P", "start": "H", "leftshoulder": "LSHIFT"}
+BUTTONS |= {"rightshoulder": "ENTER"}
 # The parts of an Effort that each stick (right, then away) or trigger pushes, and which way.
 _ANALOGUE = {
     "leftstick": (("right", 1), ("forward", 1)),
@@ -76,6 +82,11 @@ _ANALOGUE = {
     "lefttrigger": (("up", -1),),
     "righttrigger": (("up", 1),),
 }
+
+
+def script_name(key: str) -> str:
+    """What scripts call a key: pyglet's name in lower case, with plain digits."""
+    return key.lstrip("_").lower()
 
 
 def effort_of(keys: Collection[str], analogue: Mapping[str, Sequence[float]]) -> Effort:

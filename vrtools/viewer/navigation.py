@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vrtools.behaviour.viewer import Viewer
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, triple
 from vrtools.scene.camera import Camera
@@ -31,24 +32,40 @@ class Effort:
 
 
 class Navigator:
-    """The user's camera. If it has a parent, it moves in that node's frame and is carried along."""
+    """Steers the viewer. One who rides on a node moves in that node's frame."""
 
-    def __init__(self, world: World, camera: Camera) -> None:
-        self._world, viewing = world, world.viewing
+    def __init__(self, world: World, viewer: Viewer) -> None:
+        self.viewer, viewing = viewer, world.viewing
         low, high = np.array(bounds(world))
         self._centre, self._size = (low + high) / 2, float(np.linalg.norm(high - low)) or 1000.0
         self.speed = viewing.step * _STEPS_A_SECOND if viewing.step else self._size / _CROSSING_SECONDS
         self._turn_speed = viewing.angle_step * _TURNS_A_SECOND
-        self.mode = "orbit" if viewing.orbit or world.cameras.automatic else "fly" if viewing.fly else "walk"
-        self.follow_floor = viewing.follow_floor
-        self.jump(camera)
+        self._find_target()
 
-    def jump(self, camera: Camera) -> None:
-        """Take up another camera."""
-        self.camera = camera
-        self._floor = self._floor_here()
+    @property
+    def camera(self) -> Camera:
+        """Where the viewer is."""
+        return self.viewer.camera
+
+    @property
+    def mode(self) -> str:
+        """One of MODES."""
+        return self.viewer.mode
+
+    @mode.setter
+    def mode(self, mode: str) -> None:
+        self.viewer.mode = mode
+        self._find_target()
+
+    def jump(self, camera: Camera, key: int | str) -> None:
+        """Take up a stored camera."""
+        self.viewer.jump(camera, key)
+        self._find_target()
+
+    def _find_target(self) -> None:
+        """Orbit about the point straight ahead that is as deep as the world's middle."""
+        camera = self.camera
         depth = float(transforms.apply(transforms.invert_rigid(camera.pose), self._centre)[2])
-        # Orbit about the point straight ahead that is as deep as the world's middle.
         self._reach = depth if depth > camera.hither else self.speed * 3
 
     def advance(self, effort: Effort, seconds: float, hurry: bool = False) -> None:
@@ -77,7 +94,7 @@ class Navigator:
         if self.mode == "orbit":
             swing = transforms.rotation(self.camera.rotation) - transforms.rotation(rotation)
             position += swing[:, 2] * self._reach
-        self.camera = replace(self.camera, position=triple(position), rotation=rotation)
+        self.viewer.camera = replace(self.camera, position=triple(position), rotation=rotation)
 
     def approach(self, seconds: float) -> None:
         """Go forward by that many seconds' travel. In orbit, never as far as the target."""
@@ -98,15 +115,4 @@ class Navigator:
     def _move(self, offset: Floats) -> None:
         camera = self.camera
         heading = (0, camera.rotation[1], 0) if self.mode == "walk" else camera.rotation
-        self.camera = replace(
-            camera, position=triple(camera.position + transforms.rotation(heading) @ offset)
-        )
-        if (floor := self._floor_here()) is None:
-            return
-        if self.follow_floor and self.mode == "walk" and self._floor is not None:
-            x, y, z = self.camera.position
-            self.camera = replace(self.camera, position=(x, y + floor - self._floor, z))
-        self._floor = floor
-
-    def _floor_here(self) -> float | None:
-        return self._world.splits.floor_at(triple(self.camera.pose[:3, 3]))
+        self.viewer.move(transforms.rotation(heading) @ offset)

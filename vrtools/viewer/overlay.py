@@ -1,6 +1,7 @@
 """Text over the picture. Each eye gets its own copy, in the plane of the screen, so it reads in any mode."""
 
 import math
+import textwrap
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -26,6 +27,7 @@ class Displays:
     frame_rate: float = 0
     title: tuple[str, ...] = ()
     notice: str = ""
+    message: str = ""  # The world's own.
     help: tuple[tuple[str, str], ...] = ()
     inset: bool = False  # Keep away from the edges, which a headset's lenses lose.
 
@@ -45,6 +47,8 @@ class Displays:
             _put(area, ((f"{self.frame_rate:.0f} fps",),), size, 1, 1)
         if self.notice:
             _put(area, ((self.notice,),), size, 0, 1)
+        if lines := textwrap.wrap(self.message[: _MOST_LINES * _MOST_LETTERS], 60):
+            _put(area, tuple((line,) for line in lines[:_MOST_LINES]), size * 5 // 4, 0.5, 0.7)
         if self.help:
             _put(area, self.help, size, 0.5, 0.5)
         elif self.title:

@@ -3,35 +3,44 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vrtools.behaviour.clock import STEP_SECONDS
+from vrtools.behaviour.simulation import Simulation
 from vrtools.geometry.arrays import Bytes
-from vrtools.scene.camera import Camera
 from vrtools.scene.settings import STEREO_MODES, Stereo
-from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError
 from vrtools.source.images import save_image
 from vrtools.viewer.navigation import MODES, Navigator
 from vrtools.viewer.overlay import Displays
+from vrtools.viewer.selection import highlighted, node_at
 
 if TYPE_CHECKING:
     from vrtools.render.renderer import Renderer
 
 _NOTICE_SECONDS, _TITLE_SECONDS = 2.5, 6
+_LONGEST_WORK = 0.1  # Seconds of simulating in one frame. Past it the world slows, and the window stays alive.
 
 
 class Session:
     """One world being looked at."""
 
-    def __init__(self, world: World, renderer: Renderer, camera: Camera, stereo: Stereo) -> None:
-        self.world, self.renderer, self.stereo = world, renderer, stereo
-        self.navigator = Navigator(world, camera)
+    def __init__(
+        self, simulation: Simulation, renderer: Renderer, stereo: Stereo, report: Callable[[], None] = lambda: None
+    ) -> None:
+        """`report` is called once a frame, to pass on the simulation's new warnings and errors."""
+        self.simulation, self.renderer, self.stereo, self._report = simulation, renderer, stereo, report
+        self.world = world = simulation.world
+        self.navigator = Navigator(world, simulation.viewer)
+        self.paused = False
         self.frame_rate = 0.0
         self.help: tuple[tuple[str, str], ...] = ()  # The rows to show, while help is open.
-        self._home = camera
+        self._home, self._home_key = simulation.viewer.camera, simulation.viewer.key
+        self._errors_shown = 0
         viewing = world.viewing
         self._shown = viewing.show_position, viewing.show_compass, viewing.show_frame_rate
         self._notice, self._notice_ends, self._title_ends = "", 0.0, 0.0
@@ -42,13 +51,24 @@ class Session:
         self.show_title()
         self.say("Press H for help", _TITLE_SECONDS)
 
+    def advance(self, seconds: float) -> None:
+        """Let the world run for the length of a frame."""
+        simulation, deadline = self.simulation, time.perf_counter() + _LONGEST_WORK
+        while seconds > 0 and not self.paused and time.perf_counter() < deadline:
+            simulation.advance(min(seconds, STEP_SECONDS))
+            seconds -= STEP_SECONDS
+        self._report()
+        if len(simulation.errors) > self._errors_shown:
+            self._errors_shown = len(simulation.errors)
+            self.say(f"A script has stopped: {simulation.errors[-1].splitlines()[0]}", 2 * _TITLE_SECONDS)
+
     # ---- Drawing ----
 
     @property
     def displays(self) -> Displays:
         """What is written over the picture now."""
         (position, compass, frame_rate), now = self._shown, time.monotonic()
-        pose = self.navigator.camera.pose
+        pose = self.simulation.camera.pose
         return Displays(
             pose=tuple(pose[:3, 2:].T.ravel().tolist()),
             position=position,
@@ -56,6 +76,7 @@ class Session:
             frame_rate=self.frame_rate if frame_rate else 0,
             title=tuple(self.world.viewing.title) if now < self._title_ends else (),
             notice=self._notice if now < self._notice_ends else "",
+            message=self.simulation.message,
             help=self.help,
             inset=self.stereo.mode == "hmd",
         )
@@ -65,7 +86,9 @@ class Session:
         manner = renderer.width, renderer.height, renderer.hidden, renderer.classic, renderer.wireframe
         displays = replace(self.displays, frame_rate=0)
         return (
-            self.navigator.camera,
+            self.simulation.camera,
+            self.simulation.selected,
+            (tuple(self.world.lights), self.world.ambient, self.world.palette, self.world.backdrop),
             self.stereo,
             manner,
             self._shown,
@@ -82,8 +105,12 @@ class Session:
         """The next frame."""
         if self.stereo.mode:
             self._settle()
+        simulation = self.simulation
+        with highlighted(simulation.selected, self.world.palette):
+            frame = self.renderer.draw(self.world, simulation.camera, self.stereo, overlay=self.displays.paint)
         self._drawn = self._state()
-        return self.renderer.draw(self.world, self.navigator.camera, self.stereo, overlay=self.displays.paint)
+        simulation.drawn()
+        return frame
 
     def _settle(self) -> tuple[float, float]:
         self.stereo = self.renderer.settle(self.world, self.stereo, self._home)
@@ -101,7 +128,7 @@ class Session:
 
     def go_home(self) -> None:
         """Return to the view that the viewer opened with."""
-        self.navigator.jump(self._home)
+        self.navigator.jump(self._home, self._home_key)
 
     def use_camera(self, number: int) -> None:
         """Jump to a stored camera. Those with names take the numbers that are free, in order."""
@@ -110,22 +137,38 @@ class Session:
         names = (key for key in cameras if isinstance(key, str) and key != "start")
         key = dict(zip(free, names, strict=False)).get(number, number)
         if key in cameras:
-            self.navigator.jump(
-                cameras.data.get(key) or self.renderer.starting_camera(self.world, self.stereo)
-            )
+            camera = cameras.data.get(key) or self.renderer.starting_camera(self.world, self.stereo)
+            self.navigator.jump(camera, key)
         self.say(f"Camera {key}" if key in cameras else f"This world has no camera {number}")
 
     def next_movement(self) -> None:
         """Walk, fly, orbit."""
         navigator = self.navigator
         navigator.mode = MODES[(MODES.index(navigator.mode) + 1) % len(MODES)]
-        navigator.jump(navigator.camera)
         self.say(navigator.mode.capitalize())
 
     def toggle_floor(self) -> None:
         """Whether walking rises and falls with the floors."""
-        self.navigator.follow_floor = not self.navigator.follow_floor
-        self.say(f"Floor following {'on' if self.navigator.follow_floor else 'off'}")
+        viewer = self.simulation.viewer
+        viewer.follow_floor = not viewer.follow_floor
+        self.say(f"Floor following {'on' if viewer.follow_floor else 'off'}")
+
+    def toggle_collisions(self) -> None:
+        """Whether a walker meets walls and falls."""
+        viewer = self.simulation.viewer
+        viewer.solid = not viewer.solid
+        self.say(f"Collisions {'on' if viewer.solid else 'off'}")
+
+    def toggle_pause(self) -> None:
+        """Stop or start the world's clock."""
+        self.paused = not self.paused
+        self.say("Paused" if self.paused else "Running")
+
+    def click(self, across: float = 0.5, down: float = 0.5) -> None:
+        """Select what is seen at a point of the window, given as fractions of its size."""
+        node = node_at(self.simulation, self.renderer, self.stereo, across, down)
+        self.simulation.select(node)
+        self.say(f"Selected {node.label or 'an object'}" if node else "Nothing selected")
 
     def scale_speed(self, factor: float) -> None:
         """Walk and fly faster or slower."""
@@ -175,7 +218,7 @@ class Session:
             replace(self.stereo, mode="side-by-side") if self.stereo.mode == "sequential" else self.stereo
         )
         try:
-            save_image(self.renderer.draw(self.world, self.navigator.camera, stereo), path)
+            save_image(self.renderer.draw(self.world, self.simulation.camera, stereo), path)
         except VrtoolsError as error:
             self.say(str(error), _TITLE_SECONDS)
         else:

@@ -11,13 +11,14 @@ import pyglet
 from pyglet.window import key, mouse
 
 from vrtools.source.output import encode
-from vrtools.viewer.bindings import BUTTONS, COMMANDS, HURRY_KEYS, effort_of, toggle_help
+from vrtools.viewer.bindings import BUTTONS, COMMANDS, HURRY_KEYS, effort_of, script_name, toggle_help
 from vrtools.viewer.screen import Screen
 from vrtools.viewer.session import Session
 
 _TICK = 1 / 240  # The shortest frame. The display's refresh usually sets a longer one.
 _LONGEST_STEP = 0.5  # Seconds. A longer gap is a stall, and not time in which the user meant to move.
 _WHEEL_SECONDS = 0.2
+_CLICK_PIXELS = 4  # A press that moves further than this is a drag.
 
 
 class Window(pyglet.window.Window):
@@ -29,6 +30,7 @@ class Window(pyglet.window.Window):
         self._tapped: set[str] = set()  # Pressed since the last frame, so that a quick tap still counts.
         self._analogue: dict[str, tuple[float, ...]] = {}
         self._exposed = True
+        self._dragged = 0
         self._frame_times: deque[float] = deque(maxlen=15)
         title = next(filter(None, session.world.viewing.title), name)
         caption = encode(f"{title} - vrtools").decode("utf-8", "replace")
@@ -54,6 +56,7 @@ class Window(pyglet.window.Window):
         session, keys, self._tapped = self._session, self._held | self._tapped, set()
         hurry = not HURRY_KEYS.isdisjoint(keys)
         session.navigator.advance(effort_of(keys, self._analogue), min(seconds, _LONGEST_STEP), hurry)
+        session.advance(min(seconds, _LONGEST_STEP))
         session.renderer.width, session.renderer.height = (
             max(side, 1) for side in self.get_framebuffer_size()
         )
@@ -73,20 +76,27 @@ class Window(pyglet.window.Window):
         super().on_close()
 
     def on_deactivate(self) -> None:
-        self._held.clear()
+        self._release(*self._held)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
-            self._press(key.symbol_string(symbol))
+            self._press(_name_of(symbol))
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held.discard(key.symbol_string(symbol))
+        self._release(_name_of(symbol))
+
+    def _release(self, *names: str) -> None:
+        for name in names:
+            self._held.discard(name)
+            self._session.simulation.release(script_name(name))
 
     def _press(self, name: str) -> None:
         session = self._session
         self._held.add(name)
         self._tapped.add(name)
         session.show_title(False)
+        if name:
+            session.simulation.press(script_name(name))
         if name in COMMANDS:
             COMMANDS[name](session)
         elif name == "ESCAPE" and session.help:
@@ -96,7 +106,15 @@ class Window(pyglet.window.Window):
         elif name == "ESCAPE":
             self.dispatch_event("on_close")
 
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._dragged = 0
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == mouse.LEFT and self._dragged <= _CLICK_PIXELS:
+            self._session.click((x + 0.5) / self.width, 1 - (y + 0.5) / self.height)
+
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self._dragged += abs(dx) + abs(dy)
         navigator, right, up = self._session.navigator, dx / self.width, dy / self.width
         if buttons & mouse.LEFT:
             sweep = (
@@ -119,9 +137,14 @@ class Window(pyglet.window.Window):
             on_stick_motion=lambda _, stick, vector: self._analogue.update({stick: tuple(vector)}),
             on_trigger_motion=lambda _, trigger, value: self._analogue.update({trigger: (value,)}),
             on_button_press=lambda _, button: self._press(BUTTONS.get(button, "")),
-            on_button_release=lambda _, button: self._held.discard(BUTTONS.get(button, "")),
+            on_button_release=lambda _, button: self._release(BUTTONS.get(button, "")),
         )
 
     def _disconnect(self, pad: Any) -> None:
         self._analogue.clear()
-        self._held.clear()
+        self._release(*self._held)
+
+
+def _name_of(symbol: int) -> str:
+    name: str = key.symbol_string(symbol)
+    return "ENTER" if name in ("RETURN", "NUM_ENTER") else name

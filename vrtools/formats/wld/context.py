@@ -31,6 +31,7 @@ class Context:
         self.world = world
         self.parts = parts
         self.split: int | None = None  # The plane that fixed objects now belong to.
+        self.recording = False  # After a `frame`, moves are kept to be played.
         self.missing: set[str] = set()  # Names whose file did not load, which has been said once already.
 
     def warn(self, message: str) -> None:

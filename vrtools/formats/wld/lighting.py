@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from vrtools.formats.pal import read_palette
 from vrtools.formats.wld.context import Context, Skip, Statements, Vector
+from vrtools.scene.animation import Ambience
 from vrtools.scene.camera import Light
 from vrtools.scene.settings import Backdrop
 from vrtools.source import limits
@@ -26,7 +27,10 @@ class Lighting(Statements):
         self._horizon = True
 
     def ambient(self, level: float) -> None:
-        self._ambient = _fraction(level)
+        if self.context.recording:
+            self.world.recording.append(Ambience(_fraction(level)))
+        else:
+            self._ambient = _fraction(level)
 
     def light(
         self,

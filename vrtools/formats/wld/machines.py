@@ -1,12 +1,13 @@
-"""State machines and tasks, read into data."""
+"""State machines, tasks and scripts, read into data."""
 
 import math
 from typing import Any
 
 from vrtools.formats.wld.context import Context, Skip, Statements, Vector
-from vrtools.scene.animation import Actions, ColourCycle, Instruction, Machine, Spin
+from vrtools.scene.animation import Actions, ColourCycle, Instruction, Machine, Script, Spin
 from vrtools.scene.node import Node
-from vrtools.source.errors import did_you_mean, quote
+from vrtools.source import limits
+from vrtools.source.errors import FormatError, did_you_mean, quote
 
 # Each command's number of arguments, and whether it acts on a target.
 _COMMANDS = {
@@ -24,7 +25,7 @@ Parsed = tuple[Any, ...]  # A rule's name, and then its values.
 
 
 class Machines(Statements):
-    """`animation`, `state`, `do`, `if` and `task`."""
+    """`animation`, `state`, `do`, `if`, `task` and `script`."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -76,6 +77,7 @@ class Machines(Statements):
         if needs_target and name is None:
             raise Skip(f"{verb} needs a target, as in door={verb}(...)")
         numbers = [_number(word) for word in self._at_most(count, words, f"arguments of {verb}")]
+        limits.COORDINATE.check(max([0, *(abs(n) for n in numbers if n)]), self.context.statement.where)
         return self._target(name) if name else None, (*numbers, *[None] * (count - len(numbers)))
 
     def _target(self, name: str) -> Node:
@@ -116,6 +118,17 @@ class Machines(Statements):
     def spinner(self, period: float, name: str, *colours: str) -> None:
         descriptors = tuple(self.context.integer(word, "a surface descriptor") & 0xFFFF for word in colours)
         self.world.tasks.append(ColourCycle(max(int(period), 1), self.context.node(name), descriptors))
+
+    def script(self, file: str) -> None:
+        if file.strip('"').lower().endswith(".py"):
+            raise Skip("a world may name only a Bob script; to run Python that you trust, use --script")
+        if source := self.context.parts.open(file, self.context.statement.where, ".bob"):
+            try:
+                script = Script(source.path, source.text)
+            except FormatError as error:
+                raise Skip(str(error)) from None
+            if script not in self.world.scripts:
+                self.world.scripts.append(script)
 
     def finish(self) -> None:
         """A jump to a state that is never defined goes to an empty one."""

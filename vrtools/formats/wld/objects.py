@@ -11,6 +11,7 @@ from vrtools.formats.wld.surfaces import Surfaces
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Triple
 from vrtools.geometry.mesh import Mesh
+from vrtools.scene.animation import Placing
 from vrtools.scene.flatten import flatten
 from vrtools.scene.node import Level, Node
 from vrtools.scene.world import World
@@ -188,11 +189,17 @@ class Objects(Statements):
 
     def position(self, name: str, position: Vector) -> None:
         node = self.context.node(name)
+        if self.context.recording:
+            self.world.recording.append(Placing(node, position=self.context.triple(position)))
+            return
         node.position = self.context.triple(position)
         self._note_spans(node, position=1)
 
     def rotate(self, name: str, angles: Vector) -> None:
         node = self.context.node(name)
+        if self.context.recording:
+            self.world.recording.append(Placing(node, rotation=self.context.triple(angles)))
+            return
         node.rotation = self.context.triple(angles)
         self._note_spans(node, rotation=1)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from vrtools.formats.wld.context import Context, Skip, Statements, Vector
 from vrtools.formats.wld.lighting import Lighting
 from vrtools.geometry.arrays import Triple
+from vrtools.scene.animation import Viewpoint, Wait
 from vrtools.scene.camera import Camera
 from vrtools.scene.node import Node
 from vrtools.scene.settings import HIDDEN_METHODS
@@ -12,6 +13,7 @@ from vrtools.source.errors import quote
 
 _DISPLAYS = {"c": "show_compass", "f": "show_frame_rate", "p": "show_position", "s": "orbit"}
 _NEAREST_HITHER = 0.01
+_FRAME_SECONDS = 1 / 30  # REND386 played a recording as fast as it could draw.
 
 
 class Views(Statements):
@@ -49,6 +51,10 @@ class Views(Statements):
         if yon is not None and yon > 0:
             camera = replace(camera, yon=yon)
         key = int(name) if name.isdecimal() and len(name) < 10 else name.lower()
+        if self.context.recording:
+            self.world.recording.append(Viewpoint(key, replace(camera, parent=self._mount)))
+            if key in self._cameras or (key == 1 and self._started):
+                return
         self._cameras.pop(key, None)  # Keep the latest last, for `attachview`.
         self._cameras[key] = camera
         if key == 1 and not self._started:
@@ -134,6 +140,12 @@ class Views(Statements):
         """With a number, marks a recorded frame. With a file, it is version 4's `viewframe`."""
         if window or not word.isdecimal():
             self.viewframe(word, *window)
+        else:
+            self.context.recording = True
+            self.world.recording.append(Wait(_FRAME_SECONDS))
+
+    def pause(self, milliseconds: float = 0, text: str = "") -> None:
+        self.world.recording.append(Wait(milliseconds / 1000 if milliseconds > 0 else None, text))
 
     def stepsize(self, step: float) -> None:
         self.world.viewing.step = self.context.positive(step, "the step")

@@ -1,0 +1,1 @@
+"""What makes a world move: the clock, state machines, scripts, collisions and figures."""

@@ -1,0 +1,1 @@
+"""The Bob language: compiled to closures, and run within limits."""

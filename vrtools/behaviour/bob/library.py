@@ -1,0 +1,125 @@
+"""The built-in functions that every script has."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Sequence
+
+from vrtools.behaviour.bob.files import Files
+from vrtools.behaviour.bob.values import Fault, File, Meter, String, Value, Vector, described, printed, type_code
+
+
+class Library:
+    """Each public method is the built-in of that name."""
+
+    def __init__(self, meter: Meter, files: Files, stdout: File, words: Sequence[str]) -> None:
+        self._meter, self._files, self._stdout, self._words = meter, files, stdout, words
+        self._chance = random.Random(0)
+
+    def print(self, *values: Value) -> None:
+        for value in values:
+            self._files.write(self._stdout, printed(value))
+
+    def typeof(self, value: Value) -> int:
+        return type_code(value)
+
+    def newvector(self, size: int) -> Vector:
+        return Vector(self._meter, _size(size))
+
+    def newstring(self, size: int) -> String:
+        return String(self._meter, _size(size))
+
+    def sizeof(self, value: Value) -> int:
+        if not isinstance(value, String | Vector):
+            raise Fault(f"only a vector or a string has a size, not {described(value)}")
+        return len(value.items)
+
+    def fopen(self, name: str, mode: str) -> File | None:
+        return self._files.open(name, mode)
+
+    def fclose(self, file: File) -> int:
+        return self._files.close(file)
+
+    def getc(self, file: File) -> int:
+        return self._files.read(file)
+
+    def putc(self, code: int, file: File) -> int:
+        self._files.write(file, bytes([code & 255]))
+        return code
+
+    def getarg(self, number: int) -> str | None:
+        return self._words[number] if 0 <= number < len(self._words) else None
+
+    def system(self, *command: Value) -> None:
+        raise Fault("scripts may not run programs")
+
+    # ---- Additions ----
+
+    def vector(self, *values: Value) -> Vector:
+        return Vector(self._meter, list(values))
+
+    def string(self, value: Value) -> String:
+        return String(self._meter, printed(value))
+
+    def random(self, below: int | None = None) -> float:
+        return self._chance.random() if below is None else int(self._chance.random() * below)
+
+    def seed(self, number: int) -> None:
+        self._meter.spend(100)
+        self._chance.seed(number)
+
+
+def _size(size: int) -> int:
+    if size < 0:
+        raise Fault(f"a size cannot be {size}")
+    return size
+
+
+def _number(value: Value) -> float:
+    if isinstance(value, String):
+        try:
+            return float(value.text[:100])
+        except ValueError:
+            raise Fault("this string is not a number") from None
+    if not isinstance(value, int | float):
+        raise Fault(f"expected a number or a string, not {described(value)}")
+    return float(value)
+
+
+def _unary(function: Callable[[float], float]) -> Callable[..., float]:
+    def apply(x: float) -> float:
+        try:
+            return function(x)
+        except (ValueError, OverflowError):
+            raise Fault(f"there is no answer for {x:.15g}") from None
+
+    return apply
+
+
+def _binary(function: Callable[[float, float], float]) -> Callable[..., float]:
+    def apply(a: float, b: float) -> float:
+        try:
+            return function(a, b)
+        except (ValueError, OverflowError):
+            raise Fault(f"there is no answer for {a:.15g} and {b:.15g}") from None
+
+    return apply
+
+
+def _to_integer(value: Value) -> int:
+    return int(_number(value))
+
+
+MATHS: dict[str, Callable[..., float]] = {
+    **{name: _unary(getattr(math, name)) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
+    **{name: _unary(getattr(math, name)) for name in ("sqrt", "exp", "log", "floor", "ceil")},
+    **{name: _unary(getattr(math, name)) for name in ("radians", "degrees")},
+    **{name: _binary(getattr(math, name)) for name in ("atan2", "pow", "hypot")},
+    "abs": _unary(abs),
+    "round": _unary(lambda x: int(x + math.copysign(0.5, x))),
+    "min": _binary(min),
+    "max": _binary(max),
+    "int": _to_integer,
+    "float": _number,
+}

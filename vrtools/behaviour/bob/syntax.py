@@ -1,0 +1,56 @@
+"""A script's text as a tree, or else what is wrong with it."""
+
+from functools import cache
+from importlib.resources import files
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from vrtools.scene.animation import Script
+from vrtools.source import limits
+from vrtools.source.cache import cache_folder
+from vrtools.source.errors import FormatError, quote
+
+Syntax = Tree[Token]
+
+_WANTED = {"SEMICOLON": "';'", "RPAR": "')'", "RSQB": "']'", "COLON": "':'", "RBRACE": "'}'", "LBRACE": "'{'"}
+_STRAYS = {
+    '"': "this string has no closing quote on its line",
+    "'": "single quotes hold one character; a string takes double quotes",
+    ".": "Bob has no '.'; call a method with '->'",
+    "#": "Bob has no preprocessor, and its comments start with //",
+}
+
+
+@cache
+def _parser() -> Lark:
+    """Unlike the line-by-line languages, Bob reserves its keywords everywhere and needs each rule's line."""
+    text, folder = files("vrtools.grammars").joinpath("bob.lark").read_text("utf-8"), cache_folder("grammars")
+    tables = str(folder / "bob") if folder else False
+    return Lark(text, parser="lalr", lexer="basic", propagate_positions=True, cache=tables)
+
+
+def parse(script: Script) -> Syntax:
+    """The definitions of a script."""
+    limits.SCRIPT_TEXT.check(len(script.text), script.path)
+    try:
+        return _parser().parse(script.text)
+    except UnexpectedCharacters as error:
+        line, cause = error.line, _STRAYS.get(error.char, f"{quote(error.char)} means nothing in Bob")
+    except UnexpectedToken as error:
+        line, cause = error.line, _complaint(script.text, error)
+    raise FormatError(f"{script.path}:{max(line, 1)}: {cause}")
+
+
+def _complaint(text: str, error: UnexpectedToken) -> str:
+    at, accepted = error.token.start_pos or 0, error.accepts or error.expected
+    if "/*" in text[max(at - 1, 0) : at + 2] and "*/" not in text[at:]:
+        return "this comment has no closing */"
+    found = "the end of the file" if error.token.type == "$END" else quote(error.token)
+    if "CLASS" in accepted:
+        return f"expected a function or a class, found {found}"
+    if "INTEGER" in accepted and "RBRACE" not in accepted:
+        return f"expected a value, found {found}"
+    wanted = [shown for name, shown in _WANTED.items() if name in accepted][:2]
+    wanted += ["a name"] * ("NAME" in accepted and "INTEGER" not in accepted)
+    wanted += ["'('"] * ("LPAR" in accepted and len(accepted) < 4)
+    return f"expected {' or '.join(wanted) or 'something else'}, found {found}"

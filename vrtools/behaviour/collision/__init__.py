@@ -1,0 +1,1 @@
+"""Rays, swept spheres, and bodies that walk."""

@@ -1,0 +1,1 @@
+"""Humanoid figures that follow BML."""

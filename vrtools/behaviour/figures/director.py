@@ -1,0 +1,145 @@
+"""Casting BML behaviours on a world's figures, and starting each at its time."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from vrtools.behaviour.clock import STEP_SECONDS
+from vrtools.behaviour.collision.collider import Collider
+from vrtools.behaviour.figures.acts import Act
+from vrtools.behaviour.figures.bml import read_bml
+from vrtools.behaviour.figures.landmarks import PLACES, Landmark, heading_of
+from vrtools.behaviour.figures.locomotion import locomotion
+from vrtools.behaviour.figures.performer import Performer
+from vrtools.behaviour.figures.posture import needs_legs, posture
+from vrtools.behaviour.figures.requests import Locomotion, Posture, Request, Target
+from vrtools.behaviour.figures.rig import Rig, humanoids
+from vrtools.behaviour.viewer import Viewer
+from vrtools.geometry import transforms
+from vrtools.scene.node import Node
+from vrtools.scene.world import World
+from vrtools.source import limits
+from vrtools.source.errors import ScriptError, did_you_mean, quote
+
+_USUAL_HEIGHT = 1.8  # Metres. It gives the scale of a world with no unit.
+
+
+class Director:
+    """All the figures of one simulation."""
+
+    def __init__(self, world: World, collider: Collider, viewer: Viewer, warn: Callable[[str], None]) -> None:
+        self._world, self._collider, self._viewer, self._warn = world, collider, viewer, warn
+        self._performers: dict[Node, Performer] = {}
+        self._acts: list[Act] = []
+        self._figures: tuple[int, list[Node]] = -1, []
+
+    def _humanoids(self) -> list[Node]:
+        if self._figures[0] != self._world.revisions.structure:
+            self._figures = self._world.revisions.structure, humanoids(self._world)
+        return self._figures[1]
+
+    def busy(self, figure: Node) -> bool:
+        """Whether a figure has behaviours waiting or under way."""
+        return any(figure in act.performer.walker.ignore for act in self._acts)
+
+    def perform(self, data: bytes, name: str, figure: Node | None, now: float) -> None:
+        """Schedule the blocks of a file. If any is refused, none is carried out."""
+        acts: list[Act] = []
+        for block in read_bml(data, name, self._warn):
+            own = [self._cast(request, figure, now) for request in block]
+            siblings = {act.request.id: act for act in own}
+            unhurried = [act for act in own if "start" not in act.request.syncs]
+            for act in own:
+                act.siblings = siblings
+            for at, act in enumerate(unhurried):
+                act.after = [earlier for earlier in unhurried[:at] if _must_follow(act, earlier)]
+            acts += own
+            limits.BEHAVIOURS.check(len(self._acts) + len(acts), name)
+        self._acts += acts
+
+    def _cast(self, request: Request, figure: Node | None, now: float) -> Act:
+        performer, target = self._performer(request, figure), request.target
+        node = None
+        if target and target.name:
+            node = self._world.get(target.name)
+            if node is None and target.name.lower() != "viewer":
+                raise self._unknown(request, target.name)
+            if node in performer.walker.ignore:
+                raise ScriptError(f"{request.where}: a figure cannot be its own target")
+            if target.place and target.place not in PLACES:
+                known = "front, back, leftside and rightside"
+                self._warn(f"{request.where}: {quote(target.name)} has no place {quote(target.place)}, only {known}")
+        return Act(request, performer, partial(self._landmark, target, node, performer), now, self._warn)
+
+    def _unknown(self, request: Request, name: str) -> ScriptError:
+        return ScriptError(f"{request.where}: no object is named {quote(name)}{did_you_mean(name, self._world.names)}")
+
+    def _performer(self, request: Request, figure: Node | None) -> Performer:
+        roots = self._humanoids()
+        if request.character and (figure := self._world.get(request.character)) is None:
+            # A FIG opened by itself is known by its file's name.
+            figure = next((r for r in roots if r.label.casefold() == request.character.casefold()), None)
+            if figure is None:
+                raise self._unknown(request, request.character)
+        if figure:
+            roots = [root for root in roots if figure in root.walk()] or [r for r in roots if r in figure.walk()]
+        if len(roots) > 1:
+            names = ", ".join(root.label for root in roots[:8])
+            raise ScriptError(f'{request.where}: say which figure is meant, as in <bml character="NAME">: {names}')
+        if roots and roots[0] not in self._performers and (rig := Rig(roots[0])).usable:
+            metre = 1 / self._world.unit if self._world.unit else rig.height / _USUAL_HEIGHT
+            self._performers[rig.root] = Performer(rig, self._collider, metre)
+        if not roots or roots[0] not in self._performers:
+            subject = f"{quote(figure.label)} is not a figure" if figure else "this world has no figure"
+            raise ScriptError(f"{request.where}: {subject} with segments named left_thigh and right_thigh")
+        return self._performers[roots[0]]
+
+    def _landmark(self, target: Target | None, node: Node | None, performer: Performer) -> Landmark | None:
+        if target is None:
+            return None
+        if target.point is not None:
+            point = np.multiply(target.point, performer.metre)
+            if target.own_frame:
+                point = performer.walker.feet + transforms.rotation((0, performer.heading, 0)) @ point
+            return Landmark(lambda: (point, 0.0))
+        if node is None:
+            viewer = self._viewer
+            return Landmark(lambda: ((pose := viewer.view.pose)[:3, 3], heading_of(pose[:3, 2])), person=True)
+        if node in self._humanoids() and (rig := Rig(node)).usable:
+            return Landmark(lambda: (node.pose[:3, 3], rig.stance(rig.neutral)[1]), node, person=True)
+        return Landmark.of_object(node)
+
+    def step(self, now: float) -> None:
+        """Take the step that ends at `now`."""
+        self._performers = {root: each for root, each in self._performers.items() if root in self._world}
+        for performer in self._performers.values():
+            performer.settle()
+        for act in self._acts:
+            act.now = now - STEP_SECONDS
+        # Those under way go first, so that one which waits for another's end starts without a gap.
+        for act in sorted(self._acts, key=lambda act: act.steps is None):
+            if act.steps is None and act.may_start:
+                act.reach("start", on_time=False)
+                request = act.request
+                assert isinstance(request, Locomotion | Posture)
+                walks = isinstance(request, Locomotion)
+                act.steps = locomotion(act, request) if walks else posture(act, request, self._collider)  # type: ignore[arg-type]
+            if act.performer.rig.root not in self._world or (act.steps and next(act.steps, act) is act):
+                act.reach("end", on_time=False)
+                self._acts.remove(act)
+                if act.performer.mover is act:
+                    act.performer.mover = None
+        for performer in self._performers.values():
+            performer.show()
+
+
+def _must_follow(act: Act, earlier: Act) -> bool:
+    """Whether two behaviours need the same limbs, and the first will end by itself."""
+    first, second = earlier.request, act.request
+    endless = isinstance(first, Locomotion) and not first.target and not first.syncs.keys() & {"relax", "end"}
+    if act.performer is not earlier.performer or endless:
+        return False
+    if isinstance(first, Posture) and isinstance(second, Posture):
+        return not set(first.parts).isdisjoint(second.parts)
+    return all(needs_legs(each) for each in (first, second) if isinstance(each, Posture))

@@ -1,0 +1,161 @@
+"""Finding a humanoid's limbs by their names, and putting them in a pose."""
+
+import math
+import re
+
+import numpy as np
+
+from vrtools.behaviour.figures import poses
+from vrtools.behaviour.figures.poses import BODY, LIMBS, SEAT, SHINS, THIGHS
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, unit
+from vrtools.scene.node import Node
+from vrtools.scene.world import World
+
+_NAMES = {
+    "chest": "chest torso trunk spine",
+    "head": "head",
+    "arm": "arm upperarm uparm",
+    "forearm": "forearm lowerarm lowarm",
+    "thigh": "thigh upperleg upleg",
+    "shin": "shin calf lowerleg lowleg",
+    "hips": "hips hip pelvis body",
+}
+_PART_NAMED = {name: part for part, names in _NAMES.items() for name in names.split()}
+_THICKNESS = 0.11  # From the hip joints to what they sit or lie on, in leg lengths.
+_DOWN = np.array([0.0, -1.0, 0.0])
+
+
+def _limb(node: Node) -> str:
+    """'left shin' for `left_calf`, `LShin` or `lower leg r`; '' for a name that is no limb's."""
+    word = re.sub(r"[^a-z]", "", re.sub(r"\.([lr])$", r"\1", node.label.lower()).rpartition(".")[2])
+    for side in ("left", "right"):
+        for rest in (f(mark) for mark in (side, side[0]) for f in (word.removeprefix, word.removesuffix)):
+            if rest != word and f"{side} {_PART_NAMED.get(rest)}" in LIMBS:
+                return f"{side} {_PART_NAMED[rest]}"
+    return _PART_NAMED.get(word, "")
+
+
+def figure_holding(node: Node) -> Node | None:
+    """The root of the figure that has this node as a thigh."""
+    root = node.parent
+    while root and not {"left thigh", "right thigh"} <= set(map(_limb, root.walk())):
+        root = root.parent if root.parent and _limb(root) else None
+    name = node.name.rpartition(".")[0].casefold()
+    while root and (above := root.parent) and root.name.casefold() != (name or None):
+        if not (_limb(above) or (name and f"{above.name.casefold()}.".startswith(f"{name}."))):
+            break
+        root = above
+    return root
+
+
+def humanoids(world: World) -> list[Node]:
+    """The root of each figure that has two thighs."""
+    roots = (figure_holding(node) for node in world.nodes if _limb(node) == "left thigh")
+    return list(dict.fromkeys(filter(None, roots)))
+
+
+class Rig:
+    """A figure's limbs, measured as they stand. Which way it faces follows from its left and right."""
+
+    def __init__(self, root: Node) -> None:
+        self.root = root
+        found = {_limb(node): node for node in reversed(list(root.walk())) if node is not root}
+        self._limbs = {row: found[name] for row, name in enumerate(LIMBS) if name in found}
+        back = transforms.invert_rigid(root.pose)
+        self._rest = {node: back @ node.pose for node in root.walk()}
+        left, right = (self._rest[found[f"{side} thigh"]][:3, 3] for side in ("left", "right"))
+        self._hips = (left + right) / 2
+        top = found.get("head") or found.get("chest")
+        rise = self._rest[top][:3, 3] - self._hips if top else back[:3, 1]
+        up = np.eye(3)[abs(rise).argmax()] * math.copysign(1, rise[abs(rise).argmax()])
+        across = unit(right - left - up * (up @ (right - left)))
+        self._axes = np.column_stack([across, up, np.cross(across, up)])  # The character's frame.
+
+        self._hanging = {row: self._hang(row, node) for row, node in self._limbs.items()}
+        self._mounts = {row: self._mount(node) for row, node in self._limbs.items()}
+        self.neutral = np.zeros((poses.ROWS, 3))
+        for row, node in self._limbs.items():
+            turn = self._mounts[row] @ node.joint[:3, :3] @ self._hanging[row].T
+            self.neutral[row] = transforms.angles_of(turn)
+
+        thigh, shin = found["left thigh"], found.get("left shin")
+        self.thigh = float(np.linalg.norm(self._rest[shin][:3, 3] - left)) if shin else self._reach(thigh)
+        self.shin = self._reach(shin) if shin else 0.0
+        self.leg = self.thigh + self.shin
+        self.thickness = _THICKNESS * self.leg
+        self.height = max(self.leg + float(((self._points(root) - self._hips) @ up).max()), self.leg * 1.5)
+        self.height = min(self.height, self.leg * 2.6)  # A raised arm does not count.
+
+    @property
+    def usable(self) -> bool:
+        """Whether it has legs of some length, side by side."""
+        return self.leg > 0 and bool(self._axes[:, 0].any())
+
+    def _points(self, node: Node) -> Floats:
+        """The joints and vertices at and below a node, in the root's frame."""
+        joints = [self._rest[each][None, :3, 3] for each in node.walk()]
+        shown = [(each, each.mesh) for each in node.walk() if each.mesh]
+        return np.concatenate(
+            joints + [transforms.apply(self._rest[n] @ n.shape, mesh.vertices) for n, mesh in shown if mesh]
+        )
+
+    def _bone(self, row: int, node: Node) -> Floats:
+        """The way a limb points: to its next joint, or along whichever of its own axes it mostly lies on."""
+        rest, lower = self._rest[node], self._limbs.get(row + 2) if row in (2, 3, 6, 7) else None
+        if lower and (bone := unit(self._rest[lower][:3, 3] - rest[:3, 3])).any():
+            return bone
+        own = (self._points(node).mean(axis=0) - rest[:3, 3]) @ rest[:3, :3]
+        axis = abs(own).argmax()
+        return rest[:3, axis] * np.sign(own[axis]) if own.any() else -self._axes[:, 1]
+
+    def _reach(self, node: Node) -> float:
+        row = next(row for row, limb in self._limbs.items() if limb is node)
+        return float(((self._points(node) - self._rest[node][:3, 3]) @ self._bone(row, node)).max())
+
+    def _hang(self, row: int, node: Node) -> Floats:
+        """From a limb's frame to the character's, when the limb hangs straight down."""
+        turn = self._axes.T @ self._rest[node][:3, :3]
+        if row in (poses.CHEST, poses.HEAD):
+            return turn
+        bone = self._bone(row, node) @ self._axes
+        axis, cosine = np.cross(bone, _DOWN), bone @ _DOWN
+        if cosine < -0.999999:
+            return transforms.rotation((0, 0, 180)) @ turn
+        skew = np.cross(np.eye(3), axis)
+        return (np.eye(3) + skew + skew @ skew / (1 + cosine)) @ turn  # Rodrigues' formula.
+
+    def _mount(self, node: Node) -> Floats:
+        """From the frame of a limb's parent to the character's, when all above it hangs straight."""
+        assert node.parent
+        rows, above = {limb: row for row, limb in self._limbs.items()}, node.parent
+        while above not in rows and above is not self.root and above.parent:
+            above = above.parent
+        outer = self._hanging[rows[above]] if above in rows else self._axes.T
+        return outer @ self._rest[above][:3, :3].T @ self._rest[node.parent][:3, :3]
+
+    def _hip_height(self, pose: Floats) -> float:
+        """As high as the lower foot or knee holds the hips, or the seat does."""
+        body, lowest = transforms.rotation((pose[BODY, 0], 0, 0))[1], 0.0
+        for thigh_angles, shin_angles in zip(pose[THIGHS].tolist(), pose[SHINS].tolist(), strict=True):
+            thigh = body @ transforms.rotation(thigh_angles)
+            knee = self.thigh * thigh[1]
+            lowest = max(lowest, knee, knee + self.shin * (thigh @ transforms.rotation(shin_angles))[1])
+        return float(max(lowest, pose[SEAT, 1] + self.thickness))
+
+    def stance(self, pose: Floats) -> tuple[Floats, float]:
+        """Where the feet are and the degrees that it faces to the right of +Z, given the pose that it is in."""
+        root = self.root.pose
+        x, _, z = root[:3, :3] @ self._axes[:, 0]
+        feet = transforms.apply(root, self._hips) - (pose[SEAT, 0], self._hip_height(pose), pose[SEAT, 2])
+        return feet, math.degrees(math.atan2(-z, x)) - pose[BODY, 1]
+
+    def assume(self, pose: Floats, feet: Floats, heading: float) -> None:
+        """Move the nodes."""
+        for row, node in self._limbs.items():
+            turn = self._mounts[row].T @ transforms.rotation(pose[row].tolist()) @ self._hanging[row]
+            node.place(node.position, transforms.angles_of(turn))
+        turn = transforms.rotation((pose[BODY, 0], heading + pose[BODY, 1], 0)) @ self._axes.T
+        hips = feet + np.array([pose[SEAT, 0], self._hip_height(pose), pose[SEAT, 2]])
+        placed, parent = transforms.affine(turn, hips - turn @ self._hips), self.root.parent
+        self.root.joint = transforms.invert_rigid(parent.pose) @ placed if parent else placed

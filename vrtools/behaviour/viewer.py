@@ -1,0 +1,205 @@
+"""The person in the world: where they look from, what they ride on, and their body when they walk."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vrtools.behaviour.clock import STEP_SECONDS
+from vrtools.behaviour.collision.collider import Collider
+from vrtools.behaviour.collision.walker import UP, Footing, Walker
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Triple, triple
+from vrtools.scene.camera import Camera
+from vrtools.scene.node import Node
+from vrtools.scene.world import World
+
+_USUAL_HEIGHT = 1.7  # Metres, for an eye with no floor to measure from.
+_IDLE_STEPS = 6  # Someone who stands on a still floor feels for a new one this seldom.
+
+
+class Viewer:
+    """While `walking` and `solid`, the eye keeps its height above the floor, and walls stop it."""
+
+    def __init__(self, world: World, collider: Collider, key: int | str) -> None:
+        self._world, self._collider, viewing = world, collider, world.viewing
+        self.mode = "orbit" if viewing.orbit or world.cameras.automatic else "fly" if viewing.fly else "walk"
+        self.solid = True
+        self.follow_floor = viewing.follow_floor
+        self.bumped: Node | None = None  # What the viewer has walked into since the last step.
+        self.key = key  # Of the stored camera in use.
+        self._walker: Walker | None = None
+        self._level = 0.0  # Of the bare ground.
+        self._last_floor: float | None = None
+        self._steps, self._felt = 0, (-1, -1)
+        # State machines know the viewer as these nodes.
+        self._body, self._head = world.get("user_body"), world.get("user_head")
+        for part in (self._head, world.get("user_hand")):
+            if part and part.parent is None and part.mesh is None:
+                self._body = self._body or world.add(name="user_body")
+                part.attach(self._body)
+        self.camera = world.cameras[key]
+
+    @property
+    def camera(self) -> Camera:
+        """Where the body is, in the frame of whatever it rides on."""
+        if (body := self._body) and (body.position, body.rotation) != self._mirrored:
+            self.jump(replace(self._camera, position=body.position, rotation=body.rotation))
+        return self._camera
+
+    @camera.setter
+    def camera(self, camera: Camera) -> None:
+        self._camera = camera
+        if (body := self._body) and body in self._world:
+            if body.parent is not camera.parent and camera.parent not in body.walk():
+                body.attach(camera.parent)
+            body.place(camera.position, camera.rotation)
+        if body:
+            self._mirrored = body.position, body.rotation
+
+    @property
+    def view(self) -> Camera:
+        """The camera to draw with: the body's, and then any move of `user_head`."""
+        camera = self.camera
+        if self._head is None:
+            return camera
+        return _posed(camera, replace(camera, parent=None).pose @ self._head.joint, camera.parent)
+
+    @property
+    def eye(self) -> Triple:
+        """The view's place in the world."""
+        view = self.view
+        return triple(view.pose[:3, 3]) if view.parent else view.position
+
+    @property
+    def standing_on(self) -> Node | None:
+        """What holds a walker up."""
+        return self._walker.support if self._walker and self._has_weight else None
+
+    def jump(self, camera: Camera, key: int | str | None = None) -> None:
+        """Take up another camera, and with it a new height above the floor."""
+        self.camera, self._walker, self.key = camera, None, self.key if key is None else key
+        self._last_floor = None
+
+    def follow(self, key: int | str) -> None:
+        """Keep up with a stored camera that has changed, if it is the one in use."""
+        if key == self.key or (key, self.key) == (1, "start"):
+            self.jump(self._world.cameras[key])
+
+    def ride(self, mount: Node | None) -> None:
+        """Be carried by a node from now on, or by nothing, without moving."""
+        camera = self.camera
+        if mount is camera.parent or (self._body and mount in self._body.walk()):
+            return
+        if self._has_weight:
+            self._legs()  # Measure the eye's height before the ride takes it away.
+        camera = _posed(camera, transforms.invert_rigid(mount.pose) @ camera.pose if mount else camera.pose, mount)
+        if mount is None and self.mode != "fly":
+            camera = replace(camera, rotation=(*camera.rotation[:2], 0))
+        self.camera = camera
+        if self._walker:
+            self._walker.support, self._felt = None, (-1, -1)
+
+    def move(self, offset: Floats) -> None:
+        """Go by an offset in the frame of the mount. For a walker, up and down change the eye's height."""
+        camera = self.camera
+        if self.mode != "walk" or not self.solid:
+            self._glide(offset)
+            return
+        walker = self._legs()
+        if camera.parent:
+            turn = camera.parent.pose[:3, :3]
+            reach = math.sqrt(offset @ offset)
+            patch = walker.surroundings(walker.feet - reach, walker.feet + reach)
+            feet, obstacle = walker.slide(patch, walker.feet, turn @ offset)
+            self.camera = replace(camera, position=triple(camera.position + (feet - walker.feet) @ turn))
+        else:
+            if rise := max(float(offset[1]), -walker.height / 2):
+                ceiling = self._collider.sweep(camera.position, camera.position + UP * rise, walker.radius)
+                least = min(walker.height, 8 * camera.hither)
+                walker.height = walker.height if ceiling and rise > 0 else max(walker.height + rise, least)
+            obstacle = walker.walk(offset * (1, 0, 1))
+            self._stand(walker)
+        self.bumped = obstacle or self.bumped
+
+    def _glide(self, offset: Floats) -> None:
+        """Through walls. Only the floors that the world declares count."""
+        before = self._world.splits.floor_at(self.eye)
+        self.camera = replace(self.camera, position=triple(self.camera.position + offset))
+        if not (self.follow_floor and self.mode == "walk"):
+            return
+        before = self._last_floor if before is None else before
+        after = self._world.splits.floor_at(self.eye)
+        if before is not None and after is not None:
+            self.camera = replace(self.camera, position=triple(self.camera.position + UP * (after - before)))
+        self._last_floor = before if after is None else after
+
+    @property
+    def _has_weight(self) -> bool:
+        return self.mode == "walk" and self.solid and self._camera.parent is None
+
+    def wake(self) -> None:
+        """Find the floor before anything moves it."""
+        if self._has_weight:
+            self._legs()
+
+    def step(self) -> None:
+        """Fall, or be carried by the floor."""
+        self._steps, self.bumped = self._steps + 1, None
+        if not self._has_weight:
+            return
+        walker, revisions = self._legs(), self._world.revisions
+        before = walker.feet
+        turn = walker.be_carried()
+        changed = (revisions.pose, revisions.structure) != self._felt
+        if walker.feet is not before or not walker.grounded or (changed and self._steps % _IDLE_STEPS == 0):
+            walker.fall(STEP_SECONDS)
+            self._felt = revisions.pose, revisions.structure
+        if walker.feet is not before or turn:
+            self._stand(walker, turn)
+
+    def _stand(self, walker: Walker, turn: float = 0) -> None:
+        tilt, pan, roll = self.camera.rotation
+        eye = triple(walker.feet + UP * walker.height)
+        self.camera, self._stood = replace(self.camera, position=eye, rotation=(tilt, pan + turn, roll)), eye
+
+    def _legs(self) -> Walker:
+        """The walker, under the eye, wherever that has been put since."""
+        camera = self.camera
+        eye = triple(camera.pose[:3, 3]) if camera.parent else camera.position
+        if self._walker is None:
+            self._walker, self._stood = self._measure(np.array(eye)), eye
+        elif eye != self._stood:
+            walker, feet = self._walker, eye - UP * self._walker.height
+            # After a flight or a ride the feet may be in the air, or under the floor.
+            floor = None if camera.parent else self._collider.sweep(eye, feet, 0, walker.ignore)
+            walker.stand(Footing(np.array(floor.point) if floor else feet, False))
+            self._stood = eye
+        return self._walker
+
+    def _measure(self, eye: Floats) -> Walker:
+        """The eye is as high as it stands above what is under it, so that every view starts at rest."""
+        world = self._world
+        worn = set(self._body.walk()) if self._body else set()
+        hit, box = self._collider.ray(eye, -UP, worn), self._collider.bounds()
+        declared = world.splits.floor_at(triple(eye)) if self.follow_floor else None
+        floors = [y for y in (hit and hit.point[1], declared) if y is not None and y < eye[1] - 1e-9]
+        usual = _USUAL_HEIGHT / world.unit if world.unit else 100 * self.camera.hither
+        floor = max(floors, default=0.0 if eye[1] > usual / 10 else eye[1] - usual)
+        self._level = min(floor, 0, box[0][1]) if hit and box else floor
+        walker = Walker(self._collider, np.array([eye[0], floor, eye[2]]), eye[1] - floor, self._ground, worn)
+        # On a slope the sole rests a little above the point under the eye.
+        footing = walker.floor(walker.surroundings(walker.feet, walker.feet), walker.feet, walker.radius)
+        walker.stand(footing)
+        walker.height = eye[1] - walker.feet[1]
+        return walker
+
+    def _ground(self, feet: Floats) -> float:
+        if self.follow_floor and self._walker:
+            floor = self._world.splits.floor_at(triple(feet + UP * self._walker.height))
+            self._level = self._level if floor is None else floor
+        return self._level
+
+
+def _posed(camera: Camera, joint: Floats, parent: Node | None) -> Camera:
+    return replace(camera, position=triple(joint[:3, 3]), rotation=transforms.angles_of(joint), parent=parent)
