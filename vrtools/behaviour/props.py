@@ -70,14 +70,20 @@ class Props:
         if file not in self._models:
             names, bundled = [file, f"{file}.plg"], examples()
             found = (Resolver().find(name, self._folders) for name in names)
-            inside = (p for p in found if p and any(p.resolve().is_relative_to(f.resolve()) for f in self._folders))
+            inside = (
+                p for p in found if p and any(p.resolve().is_relative_to(f.resolve()) for f in self._folders)
+            )
             if (path := next(inside, None) or bundled.get(file.lower())) is None:
                 cure = did_you_mean(file, bundled)
                 raise VrtoolsError(f"{quote(file)} is not in the world's folder, nor a bundled example{cure}")
-            self._models[file] = next((m for m in self._models.values() if m.files[0] == path.resolve()), None) or load(path)
+            self._models[file] = next(
+                (m for m in self._models.values() if m.files[0] == path.resolve()), None
+            ) or load(path)
         return self._models[file]
 
-    def create(self, file: str | None = None, name: str = "", position: Point = (0, 0, 0), scale: float = 1) -> Node:
+    def create(
+        self, file: str | None = None, name: str = "", position: Point = (0, 0, 0), scale: float = 1
+    ) -> Node:
         """Place a model from the world's folder, or a bundled one; with no file, a bare pivot."""
         model = self._model(short(file)) if file else None
         node = self.world.add(model, name=short(name), position=point(position), scale=point([scale] * 3))

@@ -85,7 +85,9 @@ class PythonHooks:
         if any(hasattr(module, hook) for hook in HOOKS):
             self._parts.append(ObjectHooks(module, stage))
             return
-        classes = [each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Behaviour)]
+        classes = [
+            each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Behaviour)
+        ]
         own = [each for each in classes if each.__module__ == module.__name__ and not each.__subclasses__()]
         self._parts += [ObjectHooks(each(), stage) for each in own]
 
@@ -127,7 +129,9 @@ class BobHooks:
     def _surcharge(stage: Stage) -> Callable[[], int]:
         """A running total of the work that depends on the size of the world."""
         revisions, collider = stage.world.revisions, stage.collider
-        return lambda: _COST_A_NODE * (revisions.structure + revisions.surfaces + stage.effort) + 4 * collider.effort
+        return lambda: (
+            _COST_A_NODE * (revisions.structure + revisions.surfaces + stage.effort) + 4 * collider.effort
+        )
 
     def call(self, hook: str, *arguments: float | str) -> None:
         program, limit = self._program, limits.SCRIPT_STEPS if hook == "on_load" else limits.HOOK_STEPS
@@ -147,4 +151,6 @@ def world_functions() -> list[str]:
 
 
 def _bound(stage: Stage, name: str) -> Callable[..., object]:
-    return (lambda: getattr(stage, name)) if isinstance(getattr(Stage, name), property) else getattr(stage, name)
+    return (
+        (lambda: getattr(stage, name)) if isinstance(getattr(Stage, name), property) else getattr(stage, name)
+    )

@@ -12,7 +12,15 @@ from typing import Self, TextIO
 from vrtools.behaviour.clock import STEP_SECONDS, STEP_TICKS, TICKS_A_SECOND, ticks_in
 from vrtools.behaviour.machines import Machines, Popup
 from vrtools.behaviour.props import Point
-from vrtools.behaviour.scripts import HOOKS, Behaviour, BobHooks, Hooks, ObjectHooks, PythonHooks, ScriptFailure
+from vrtools.behaviour.scripts import (
+    HOOKS,
+    Behaviour,
+    BobHooks,
+    Hooks,
+    ObjectHooks,
+    PythonHooks,
+    ScriptFailure,
+)
 from vrtools.behaviour.stage import CameraKey, Stage
 from vrtools.behaviour.tasks import Player, run_tasks, start_tasks
 from vrtools.scene.animation import Script

@@ -108,7 +108,9 @@ class Stage(Props):
         colours[entry] = rgb(triple(colour))
         self.world.palette = Palette(colours, palette.hue_map)
 
-    def set_camera(self, camera: CameraKey, position: Point, angles: Point, zoom: float | None = None) -> None:
+    def set_camera(
+        self, camera: CameraKey, position: Point, angles: Point, zoom: float | None = None
+    ) -> None:
         """Store a camera, with its tilt, pan and roll. A viewer who is using it goes with it."""
         cameras, key = self.world.cameras, short(camera).lower() if isinstance(camera, str) else camera
         limits.VARIABLES.check(len(cameras))
@@ -139,7 +141,9 @@ class Stage(Props):
     def move_viewer(self, position: Point, angles: Point | None = None) -> None:
         """Put the eye somewhere in the world, off any ride. It keeps its new height above the floor."""
         rotation = self.viewer_rotation if angles is None else point(angles)
-        self.viewer.jump(replace(self.viewer.camera, position=point(position), rotation=rotation, parent=None))
+        self.viewer.jump(
+            replace(self.viewer.camera, position=point(position), rotation=rotation, parent=None)
+        )
 
     def ride(self, node: Reference | None) -> None:
         """Have a node carry the viewer from where they are, or let them off."""

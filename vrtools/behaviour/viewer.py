@@ -93,7 +93,9 @@ class Viewer:
             return
         if self._has_weight:
             self._legs()  # Measure the eye's height before the ride takes it away.
-        camera = _posed(camera, transforms.invert_rigid(mount.pose) @ camera.pose if mount else camera.pose, mount)
+        camera = _posed(
+            camera, transforms.invert_rigid(mount.pose) @ camera.pose if mount else camera.pose, mount
+        )
         if mount is None and self.mode != "fly":
             camera = replace(camera, rotation=(*camera.rotation[:2], 0))
         self.camera = camera

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from vrtools.cli.playing import script_options, take_playing
 from vrtools.cli.viewing import set_up, viewing_options
 from vrtools.source.errors import VrtoolsError
 
@@ -17,6 +18,7 @@ DEFAULT_WORLD = "harbour"
 @click.command()
 @click.argument("file", default=DEFAULT_WORLD)
 @click.option("--fullscreen", is_flag=True, help="Start in full screen.")
+@script_options
 @viewing_options
 def view(file: str, fullscreen: bool, **options: Any) -> None:
     """Walk through a world, or turn a model, in a window. Press H there for the keys.
@@ -30,13 +32,14 @@ def view(file: str, fullscreen: bool, **options: Any) -> None:
     from vrtools.viewer.display import NoWindow, open_window
     from vrtools.viewer.session import Session
 
+    scripts = take_playing(options)
     setup = set_up(file, **options)
     try:
-        open_window(
-            Session(setup.world, setup.renderer, setup.camera, setup.stereo), Path(file).name, fullscreen
-        )
+        with setup.play(scripts) as playing:
+            session = Session(playing.simulation, setup.renderer, setup.stereo, playing.report)
+            open_window(session, Path(file).name, fullscreen)
     except NoWindow as reason:
-        command = _render_command(file, options)
+        command = _render_command(file, options | scripts)
         raise VrtoolsError(f"{reason}. This draws a picture without one:\n  {command}") from None
 
 
@@ -51,6 +54,8 @@ def _render_command(file: str, options: dict[str, Any]) -> str:
         value = options.get(option.name or "")
         if value is True:
             words.append(option.opts[0])
+        elif option.multiple:
+            words += [word for each in value or () for word in (option.opts[0], each)]
         elif value is not None and value is not False and value != "sequential":
             words += [option.opts[0], "x".join(map(str, value)) if isinstance(value, tuple) else str(value)]
     return shlex.join(words)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from vrtools.cli.playing import Playing
 from vrtools.cli.reading import open_world, reading_options, stack
 from vrtools.scene.settings import HIDDEN_METHODS, STEREO_MODES, Stereo
 from vrtools.source.errors import VrtoolsError, quote
@@ -73,6 +74,16 @@ class Setup:
     renderer: Renderer
     camera: Camera
     stereo: Stereo
+    key: int | str  # The camera's.
+
+    def play(self, options: dict[str, Any]) -> Playing:
+        """Set a copy of the world in motion."""
+        playing = Playing(self.world, self.key, **options)
+        world, viewer = playing.simulation.world, playing.simulation.viewer
+        # Unless a script has chosen the view, one that frames the world should fit what scripts have added.
+        if self.key not in world.cameras.data and viewer.camera == self.world.cameras[1]:
+            viewer.jump(self.renderer.starting_camera(world, self.stereo))
+        return playing
 
 
 def set_up(
@@ -103,12 +114,13 @@ def set_up(
         convergence=convergence or own.convergence,
         swap_eyes=own.swap_eyes != swap_eyes,
     )
-    return Setup(world, renderer, world.cameras.data.get(key) or renderer.starting_camera(world, eyes), eyes)
+    view = world.cameras.data.get(key) or renderer.starting_camera(world, eyes)
+    return Setup(world, renderer, view, eyes, key)
 
 
 def _camera_key(file: str, world: World, name: str | None) -> int | str:
     if name is None:
-        return "start"
+        return "start" if "start" in world.cameras else 1
     for key in world.cameras:
         if str(key).casefold() == name.casefold():
             return key

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 _GLOW, _GLOW_SHARE = (255, 235, 90, 255), 0.45
 
 
-def node_at(simulation: Simulation, renderer: Renderer, stereo: Stereo, across: float, down: float) -> Node | None:
+def node_at(
+    simulation: Simulation, renderer: Renderer, stereo: Stereo, across: float, down: float
+) -> Node | None:
     """What is seen at a point of the picture. In stereo either eye's half will do, seen from between them."""
     camera, (width, height) = simulation.camera, renderer.eye_size(stereo.mode)
     across, down = across * (renderer.width // width) % 1, down * (renderer.height // height) % 1
@@ -46,7 +48,8 @@ def highlighted(node: Node | None, palette: Palette) -> Iterator[None]:
     colours = np.array([surface.plain_rgba(palette) for surface in own]).reshape(-1, 4)
     tints = np.rint(colours + (_GLOW - colours) * _GLOW_SHARE).tolist()
     node.surfaces = [
-        replace(surface, colour=tint, descriptor=None, texture=None) for surface, tint in zip(own, tints, strict=True)
+        replace(surface, colour=tint, descriptor=None, texture=None)
+        for surface, tint in zip(own, tints, strict=True)
     ]
     try:
         yield

@@ -23,14 +23,20 @@ if TYPE_CHECKING:
     from vrtools.render.renderer import Renderer
 
 _NOTICE_SECONDS, _TITLE_SECONDS = 2.5, 6
-_LONGEST_WORK = 0.1  # Seconds of simulating in one frame. Past it the world slows, and the window stays alive.
+_LONGEST_WORK = (
+    0.1  # Seconds of simulating in one frame. Past it the world slows, and the window stays alive.
+)
 
 
 class Session:
     """One world being looked at."""
 
     def __init__(
-        self, simulation: Simulation, renderer: Renderer, stereo: Stereo, report: Callable[[], None] = lambda: None
+        self,
+        simulation: Simulation,
+        renderer: Renderer,
+        stereo: Stereo,
+        report: Callable[[], None] = lambda: None,
     ) -> None:
         """`report` is called once a frame, to pass on the simulation's new warnings and errors."""
         self.simulation, self.renderer, self.stereo, self._report = simulation, renderer, stereo, report
@@ -107,7 +113,9 @@ class Session:
             self._settle()
         simulation = self.simulation
         with highlighted(simulation.selected, self.world.palette):
-            frame = self.renderer.draw(self.world, simulation.camera, self.stereo, overlay=self.displays.paint)
+            frame = self.renderer.draw(
+                self.world, simulation.camera, self.stereo, overlay=self.displays.paint
+            )
         self._drawn = self._state()
         simulation.drawn()
         return frame

@@ -5,7 +5,17 @@ import math
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 
-from vrtools.behaviour.bob.values import Builtin, Fault, File, Meter, String, Value, Vector, described, wrapped
+from vrtools.behaviour.bob.values import (
+    Builtin,
+    Fault,
+    File,
+    Meter,
+    String,
+    Value,
+    Vector,
+    described,
+    wrapped,
+)
 from vrtools.scene.node import Node
 from vrtools.source.errors import VrtoolsError, counted
 from vrtools.source.output import encode
@@ -25,7 +35,9 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-def builtin(meter: Meter, name: str, function: Callable[..., object], cost: int, tally: Callable[[], int]) -> Builtin:
+def builtin(
+    meter: Meter, name: str, function: Callable[..., object], cost: int, tally: Callable[[], int]
+) -> Builtin:
     """Wrap a function. A point or a colour may be given as three numbers in a row.
 
     A call counts as `cost` steps, and as many more as it adds to `tally`.
@@ -41,10 +53,17 @@ def builtin(meter: Meter, name: str, function: Callable[..., object], cost: int,
             for label, annotation, optional, repeated in parameters:
                 kind, three = annotation.removesuffix(" | None"), arguments[at : at + 3]
                 if repeated:
-                    values, at = values + [_argument(kind, label, each) for each in arguments[at:]], len(arguments)
+                    values, at = (
+                        values + [_argument(kind, label, each) for each in arguments[at:]],
+                        len(arguments),
+                    )
                 elif not three and not optional:
                     raise Fault(f"too few arguments: there is none for '{label}'")
-                elif kind in ("Point", "Colour") and len(three) == 3 and all(type(v) in _NUMBERS for v in three):
+                elif (
+                    kind in ("Point", "Colour")
+                    and len(three) == 3
+                    and all(type(v) in _NUMBERS for v in three)
+                ):
                     values, at = [*values, tuple(three)], at + 3
                 elif three:
                     nothing = three[0] is None and kind != annotation

@@ -30,7 +30,9 @@ _ESCAPES = {"n": "\n", "t": "\t"}
 class Expressions:
     """Compiles within one function. Each `_name` method takes the children of the grammar's rule `name`."""
 
-    def __init__(self, program: Program, path: Path, owner: Class | None, parameters: list[str], locals: list[str]):
+    def __init__(
+        self, program: Program, path: Path, owner: Class | None, parameters: list[str], locals: list[str]
+    ):
         self.program, self.meter, self.path, self.owner = program, program.meter, path, owner
         self.line = 0  # Of the rule in hand.
         self.cost = 0  # The rules compiled so far: each is a step.
@@ -181,7 +183,9 @@ class Expressions:
 
     def _chain(self, *parts: Any) -> Code:
         first, *rest = map(self.compile, parts[::2])
-        links = [(self.program.operators[symbol], each) for symbol, each in zip(parts[1::2], rest, strict=True)]
+        links = [
+            (self.program.operators[symbol], each) for symbol, each in zip(parts[1::2], rest, strict=True)
+        ]
         self.cost += len(links)
         if len(links) == 1:
             ((apply, second),) = links

@@ -77,7 +77,9 @@ class Files:
             if file.standard and b"\n" in data:
                 _stream(file).flush()
         except OSError as error:
-            raise Fault(f"cannot write to {quote(file.name)}: {error.strerror or 'it is not open for writing'}") from None
+            raise Fault(
+                f"cannot write to {quote(file.name)}: {error.strerror or 'it is not open for writing'}"
+            ) from None
 
 
 class _Decoding(io.RawIOBase):

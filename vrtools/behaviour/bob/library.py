@@ -7,7 +7,17 @@ import random
 from collections.abc import Callable, Sequence
 
 from vrtools.behaviour.bob.files import Files
-from vrtools.behaviour.bob.values import Fault, File, Meter, String, Value, Vector, described, printed, type_code
+from vrtools.behaviour.bob.values import (
+    Fault,
+    File,
+    Meter,
+    String,
+    Value,
+    Vector,
+    described,
+    printed,
+    type_code,
+)
 
 
 class Library:

@@ -4,7 +4,17 @@ import math
 import operator
 from collections.abc import Callable
 
-from vrtools.behaviour.bob.values import Fault, File, Meter, String, Value, Vector, described, printed, wrapped
+from vrtools.behaviour.bob.values import (
+    Fault,
+    File,
+    Meter,
+    String,
+    Value,
+    Vector,
+    described,
+    printed,
+    wrapped,
+)
 
 Binary = Callable[[Value, Value], Value]
 _NUMBERS = (int, float)
@@ -29,7 +39,9 @@ def _float_remainder(a: float, b: float) -> float:
 def binary_operators(meter: Meter, write: Callable[[File, bytes], None]) -> dict[str, Binary]:
     """Each operator's function, for one program."""
 
-    def arithmetic(symbol: str, whole: Binary, real: Binary | None = None, other: Binary | None = None) -> Binary:
+    def arithmetic(
+        symbol: str, whole: Binary, real: Binary | None = None, other: Binary | None = None
+    ) -> Binary:
         def apply(a: Value, b: Value) -> Value:
             if type(a) is int and type(b) is int:
                 result = whole(a, b)

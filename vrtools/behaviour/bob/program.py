@@ -54,7 +54,9 @@ class Program:
         """The list whose one element is a global's value."""
         return self._globals.setdefault(name, [None])
 
-    def offer(self, name: str, function: Callable[..., object], cost: int, tally: Callable[[], int] = int) -> None:
+    def offer(
+        self, name: str, function: Callable[..., object], cost: int, tally: Callable[[], int] = int
+    ) -> None:
         """Add a built-in function that counts as `cost` steps, and whatever it adds to `tally`."""
         self.cell(name)[0] = builtin(self.meter, name, function, cost, tally)
 
@@ -89,7 +91,11 @@ class Program:
         limits.NESTING.check(depth, f"{path}:{line}")
         kind = self.classes[str(name)] = Class(str(name), base, base.size if base else 0)
         for declaration in declarations:
-            static, declared, method = bool(declaration.children[0]), declaration.children[1], declaration.data == "method"
+            static, declared, method = (
+                bool(declaration.children[0]),
+                declaration.children[1],
+                declaration.data == "method",
+            )
             for each in [declared] if method else declared.children:
                 member = kind.members[str(each)] = Member(kind, static, method)
                 if not static and not method:
@@ -100,7 +106,8 @@ class Program:
     ) -> None:
         owner = self._class_named(class_name, f"{path}:{line}") if class_name else None
         parameters, variables = (
-            [str(each) for each in names.children] if names else [] for names in (listed, local and local.children[0])
+            [str(each) for each in names.children] if names else []
+            for names in (listed, local and local.children[0])
         )
         limits.SCRIPT_LOCALS.check(len(parameters + variables), f"{path}:{line}")
         if owner is None:
@@ -120,7 +127,11 @@ class Program:
         meter.steps = meter.allowed = steps
         try:
             with _Headroom():
-                call(meter, function, [String(meter, encode(a)) if isinstance(a, str) else a for a in arguments])
+                call(
+                    meter,
+                    function,
+                    [String(meter, encode(a)) if isinstance(a, str) else a for a in arguments],
+                )
         except Fault as fault:
             raise ScriptError(_report(str(fault), fault.stack or [(function, function.line)])) from None
 

@@ -144,7 +144,9 @@ class Collider:
         found = self._along((low + high) / 2, _STILL, (high - low) / 2, ignore)
         return Patch([(node, corners) for node, _, corners in found])
 
-    def sweep(self, start: ArrayLike, end: ArrayLike, radius: float, ignore: Collection[Node] = ()) -> Hit | None:
+    def sweep(
+        self, start: ArrayLike, end: ArrayLike, radius: float, ignore: Collection[Node] = ()
+    ) -> Hit | None:
         """What a sphere meets first on a straight journey, however long."""
         start = np.asarray(start, np.float64)
         travel = np.asarray(end, np.float64) - start

@@ -140,7 +140,9 @@ class Walker:
         self._support_pose, self.feet = pose, self.feet + travel * UP
         if (across := travel * (1, 0, 1)).any():
             reach = math.sqrt(across @ across)
-            self.feet, _ = self.slide(self.surroundings(self.feet - reach, self.feet + reach), self.feet, across)
+            self.feet, _ = self.slide(
+                self.surroundings(self.feet - reach, self.feet + reach), self.feet, across
+            )
         return math.degrees(math.atan2(change[0, 2] - change[2, 0], change[0, 0] + change[2, 2]))
 
     def fall(self, seconds: float) -> None:

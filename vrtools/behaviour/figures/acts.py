@@ -41,7 +41,9 @@ class Act:
         sync = next((self.request.syncs[point] for point in points if point in self.request.syncs), None)
         if sync is None:
             return None
-        since = self._origin if sync.behaviour is None else self.siblings[sync.behaviour].reached.get(sync.point)
+        since = (
+            self._origin if sync.behaviour is None else self.siblings[sync.behaviour].reached.get(sync.point)
+        )
         return None if since is None else since + sync.seconds
 
     def due(self, *points: str) -> bool:
@@ -51,7 +53,11 @@ class Act:
     @property
     def may_start(self) -> bool:
         """Whether all that it waits for has happened."""
-        return self.due("start") if "start" in self.request.syncs else all("end" in a.reached for a in self.after)
+        return (
+            self.due("start")
+            if "start" in self.request.syncs
+            else all("end" in a.reached for a in self.after)
+        )
 
     def reach(self, point: str, on_time: bool = True) -> None:
         """Pass a sync point, and any before it. `on_time` is whether being late deserves a warning."""

@@ -125,7 +125,9 @@ def _behaviour(element: _Element, character: str) -> Request:
     }
     times = [sync.seconds for sync in shared["syncs"].values() if sync.behaviour is None]  # type: ignore[attr-defined]
     if times != sorted(times) or min(times, default=0) < 0:
-        raise element.error("the times must not be negative, and must go in the order start, ready, relax, end")
+        raise element.error(
+            "the times must not be negative, and must go in the order start, ready, relax, end"
+        )
     request = _READERS[element.tag](element, shared)
     for name in element.left:
         element.warn(f"ignored the attribute {quote(name)}, which does not go with this <{element.tag}>")
@@ -168,7 +170,9 @@ def _locomotion(element: _Element, shared: dict[str, Any]) -> Request:
     if (proximity := element.number("proximity", 1)) < 0:
         raise element.error("proximity cannot be negative")
     dynamic, target = _SWITCHES[element.word(_SWITCHES, "dynamic")], _target(element)
-    return Locomotion(**shared, target=target, proximity=proximity, dynamic=dynamic, velocity=None, own_frame=False)
+    return Locomotion(
+        **shared, target=target, proximity=proximity, dynamic=dynamic, velocity=None, own_frame=False
+    )
 
 
 def _posture(element: _Element, shared: dict[str, Any]) -> Request:

@@ -69,11 +69,15 @@ class Director:
                 raise ScriptError(f"{request.where}: a figure cannot be its own target")
             if target.place and target.place not in PLACES:
                 known = "front, back, leftside and rightside"
-                self._warn(f"{request.where}: {quote(target.name)} has no place {quote(target.place)}, only {known}")
+                self._warn(
+                    f"{request.where}: {quote(target.name)} has no place {quote(target.place)}, only {known}"
+                )
         return Act(request, performer, partial(self._landmark, target, node, performer), now, self._warn)
 
     def _unknown(self, request: Request, name: str) -> ScriptError:
-        return ScriptError(f"{request.where}: no object is named {quote(name)}{did_you_mean(name, self._world.names)}")
+        return ScriptError(
+            f"{request.where}: no object is named {quote(name)}{did_you_mean(name, self._world.names)}"
+        )
 
     def _performer(self, request: Request, figure: Node | None) -> Performer:
         roots = self._humanoids()
@@ -83,10 +87,14 @@ class Director:
             if figure is None:
                 raise self._unknown(request, request.character)
         if figure:
-            roots = [root for root in roots if figure in root.walk()] or [r for r in roots if r in figure.walk()]
+            roots = [root for root in roots if figure in root.walk()] or [
+                r for r in roots if r in figure.walk()
+            ]
         if len(roots) > 1:
             names = ", ".join(root.label for root in roots[:8])
-            raise ScriptError(f'{request.where}: say which figure is meant, as in <bml character="NAME">: {names}')
+            raise ScriptError(
+                f'{request.where}: say which figure is meant, as in <bml character="NAME">: {names}'
+            )
         if roots and roots[0] not in self._performers and (rig := Rig(roots[0])).usable:
             metre = 1 / self._world.unit if self._world.unit else rig.height / _USUAL_HEIGHT
             self._performers[rig.root] = Performer(rig, self._collider, metre)

@@ -28,11 +28,15 @@ def heading_of(vector: Floats) -> float:
 class Landmark:
     """`locate` gives the position and heading. A person is approached from the front unless told otherwise."""
 
-    def __init__(self, locate: Callable[[], tuple[Floats, float]], node: Node | None = None, person: bool = False):
+    def __init__(
+        self, locate: Callable[[], tuple[Floats, float]], node: Node | None = None, person: bool = False
+    ):
         self.locate, self.node, self.person = locate, node, person
         self.low = self.high = np.zeros(3)  # Its box, in a frame that faces as it does.
         shown = [(each, each.mesh) for each in node.walk()] if node else []
-        if points := [transforms.apply(n.pose @ n.shape, mesh.vertices[mesh.used]) for n, mesh in shown if mesh]:
+        if points := [
+            transforms.apply(n.pose @ n.shape, mesh.vertices[mesh.used]) for n, mesh in shown if mesh
+        ]:
             position, heading = locate()
             own = (np.concatenate(points) - position) @ transforms.rotation((0, heading, 0))
             self.low, self.high = own.min(axis=0), own.max(axis=0)

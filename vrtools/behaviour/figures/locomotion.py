@@ -38,7 +38,9 @@ class _Pilot:
         self._walker = walker = self._act.performer.walker
         while self._corners and level_distance(walker.feet, self._corners[0]) < walker.radius / 8:
             self._corners.pop(0)
-        if self._planned_for is None or (self._act.now - self._planned_at >= _REPLAN and self._outdated(goal)):
+        if self._planned_for is None or (
+            self._act.now - self._planned_at >= _REPLAN and self._outdated(goal)
+        ):
             self._corners, self.complete = Survey(walker).route(goal)
             self._planned_for, self._planned_at = goal.centre, self._act.now
         # A route that stops short ends where nothing better can be found.
@@ -50,7 +52,9 @@ class _Pilot:
         if self._stalls or (self.complete and not self._corners):  # Keep looking down a straight way.
             return True
         far = level_distance(self._walker.feet, goal.centre)
-        return self._pursuing and level_distance(goal.centre, self._planned_for) > max(far / 4, self._walker.radius)
+        return self._pursuing and level_distance(goal.centre, self._planned_for) > max(
+            far / 4, self._walker.radius
+        )
 
     def remaining(self, goal: Goal) -> float:
         """The length of the way left."""
@@ -89,7 +93,13 @@ def _ramp(act: Act, began: float) -> float:
 
 
 def approach(
-    act: Act, landmark: Landmark, side: int | None, proximity: float, facing: float, running: bool, timed: bool
+    act: Act,
+    landmark: Landmark,
+    side: int | None,
+    proximity: float,
+    facing: float,
+    running: bool,
+    timed: bool,
 ) -> Generator[None, None, bool]:
     """Go to a landmark and turn as asked. `timed` is whether the sync points set the pace."""
     performer, pilot, began = act.performer, _Pilot(act, pursuing=True), act.now
@@ -127,7 +137,9 @@ def approach(
                 speed = min(pilot.remaining(goal) / left, usual * _HURRY)
             astray = performer.turn(ahead := heading_of(toward - walker.feet))
             speed *= (_ramp(act, began) if timed else 1) * max(math.cos(math.radians(astray)), 0)
-            pilot.advance(toward, min(speed * STEP_SECONDS, gap if toward is goal.centre else math.inf), running)
+            pilot.advance(
+                toward, min(speed * STEP_SECONDS, gap if toward is goal.centre else math.inf), running
+            )
         yield
     return False
 

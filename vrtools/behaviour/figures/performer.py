@@ -58,7 +58,9 @@ class Performer:
         hit = self._collider.sweep(feet + UP * rig.leg * 1.2, feet - UP * rig.leg, 0, parts)
         floor = hit.point[1] if hit else feet[1]
         level = min(floor, 0, box[0][1]) if hit and box else floor
-        self.walker = Walker(self._collider, np.array([feet[0], floor, feet[2]]), rig.height, lambda _: level, parts)
+        self.walker = Walker(
+            self._collider, np.array([feet[0], floor, feet[2]]), rig.height, lambda _: level, parts
+        )
         self.walker.fall(0)
         self._hover, self._left_at = feet - self.walker.feet, root
 

@@ -50,7 +50,9 @@ def _both(angles: Triple) -> Floats:
 def posture(stance: str, shape: str, leaning: str, seat: float, shin: float) -> Floats:
     """`seat` is how high the hips are held and `shin` how long that is; with no seat, it sits on the floor."""
     pose = np.zeros((ROWS, 3))
-    pose[ARMS], pose[FOREARMS] = map(_both, _LAP if (stance, shape) == ("sitting", "neutral") else _ARMS[shape])
+    pose[ARMS], pose[FOREARMS] = map(
+        _both, _LAP if (stance, shape) == ("sitting", "neutral") else _ARMS[shape]
+    )
     pose[THIGHS], pose[SHINS] = map(_both, (_FLOOR_LEGS if stance == "sitting" else _STRAIGHT_LEGS)[shape])
     if stance == "sitting" and seat:
         # From a low seat the shins slope out, so that the feet rest on the floor.

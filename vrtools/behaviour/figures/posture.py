@@ -22,7 +22,9 @@ def needs_legs(request: Posture) -> bool:
 def posture(act: Act, request: Posture, collider: Collider) -> Steps:
     """The whole behaviour."""
     performer, rig, landmark = act.performer, act.performer.rig, act.locate()
-    rests = needs_legs(request) and request.stance != "standing" and landmark is not None and not landmark.person
+    rests = (
+        needs_legs(request) and request.stance != "standing" and landmark is not None and not landmark.person
+    )
     if needs_legs(request):
         performer.mover = act
     if landmark and rests:

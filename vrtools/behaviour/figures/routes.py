@@ -97,7 +97,9 @@ class Survey:
             for di, dj in _NEIGHBOURS:
                 further = walked + math.hypot(di, dj) * pitch
                 left = max(goal.gap(feet + np.array([di, 0, dj]) * pitch), 0)
-                heapq.heappush(queue, (further + _GREED * left, next(order), further, i + di, j + dj, len(reached) - 1))
+                heapq.heappush(
+                    queue, (further + _GREED * left, next(order), further, i + di, j + dj, len(reached) - 1)
+                )
         path = []
         while best >= 0:
             corner, best = reached[best]

@@ -1,0 +1,47 @@
+"""A camera that goes once round a world."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vrtools.behaviour.simulation import Simulation
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, triple
+from vrtools.scene.camera import Camera
+from vrtools.scene.measure import bounds
+from vrtools.scene.world import World
+
+_FILL = 0.92  # How much of the picture a model may take up.
+
+
+class Turntable:
+    """A model is kept wholly in the picture. A world's own camera circles what it is looking at."""
+
+    def __init__(self, simulation: Simulation, aspect: float, zoom: float) -> None:
+        world, camera = simulation.world, simulation.camera
+        pose, box = camera.pose, np.array(bounds(world))
+        self._camera = replace(camera, rotation=transforms.angles_of(pose), parent=None)
+        self._centre, self._eye = box.mean(axis=0), pose[:3, 3]
+        if world.cameras.automatic:
+            rim = _cylinder(world, box) @ pose[:3, :3]
+            distance = (abs(rim[:, :2]) * (zoom, zoom * aspect) / _FILL - rim[:, 2:]).max()
+            self._eye = self._centre - pose[:3, 2] * max(distance, camera.hither)
+        elif hit := simulation.collider.pick(self._eye, pose[:3, 2]):
+            self._centre = np.array(hit.point)
+
+    def camera(self, fraction: float) -> Camera:
+        """The view from so much of the way round."""
+        (tilt, pan, roll), turn = self._camera.rotation, 360 * fraction
+        eye = self._centre + transforms.rotation((0, turn, 0)) @ (self._eye - self._centre)
+        return replace(self._camera, position=triple(eye), rotation=(tilt, pan + turn, roll))
+
+
+def _cylinder(world: World, box: Floats) -> Floats:
+    """Points on the two rims of the upright cylinder that holds a world, from its middle."""
+    centre, half = box.mean(axis=0), (box[1, 1] - box[0, 1]) / 2
+    offsets = (
+        transforms.apply(matrix, mesh.vertices[mesh.used]) - centre for _, mesh, matrix in world.placed()
+    )
+    radius = max((np.hypot(each[:, 0], each[:, 2]).max() for each in offsets), default=0)
+    angles = np.linspace(0, 2 * np.pi, 72)
+    return np.array([(radius * np.cos(a), y, radius * np.sin(a)) for a in angles for y in (-half, half)])

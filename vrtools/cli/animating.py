@@ -1,0 +1,42 @@
+"""`vrtools convert --animate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vrtools.behaviour.baking import bake
+from vrtools.behaviour.clock import STEP_SECONDS
+from vrtools.cli.playing import Playing
+from vrtools.cli.progress import progress_bar
+from vrtools.cli.reading import open_world
+from vrtools.cli.writing import print_outcome, split_options
+from vrtools.formats.converting import deliver
+from vrtools.formats.options import WriteOptions
+from vrtools.formats.saving import writable_format
+
+
+def convert_animated(
+    source: str,
+    target: Path,
+    to: str | None,
+    seconds: float,
+    playing_options: dict[str, Any],
+    options: dict[str, Any],
+) -> None:
+    """Run a world, and write it with the motion."""
+    if writable_format(target, to).module_name != "gltf":
+        raise click.UsageError("only .glb and .gltf can hold what --animate records")
+    scale = options.pop("scale")
+    reading, writing = split_options(options)
+    with Playing(open_world(source, **reading), **playing_options) as playing:
+        playing.advance_to(0)
+        with progress_bar("Running", round(seconds / STEP_SECONDS)) as step:
+
+            def advance_to(time: float) -> None:
+                playing.advance_to(time)
+                step()
+
+            world = bake(playing.simulation, seconds, advance_to)
+        world.files = playing.files
+        print_outcome(deliver(world, Path(source), target, WriteOptions(**writing, format=to or ""), scale))

@@ -1,0 +1,56 @@
+"""`vrtools bob`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from vrtools.cli.playing import allow_files_option
+from vrtools.source import limits
+from vrtools.source.errors import VrtoolsError
+
+
+class _WithWords(click.Command):
+    """Keeps what follows `--` apart, for the script."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        ctx.params["words"] = args[end + 1 :]
+        return super().parse_args(ctx, args[:end])
+
+
+@click.command(cls=_WithWords)
+@click.argument("files", metavar="FILE... [-- WORD...]", nargs=-1, required=True)
+@allow_files_option
+@click.option(
+    "--max-steps",
+    type=click.IntRange(1),
+    default=limits.SCRIPT_STEPS.most,
+    metavar="N",
+    help=f"Stop after this much work.  [default: {limits.SCRIPT_STEPS.most:,}]",
+)
+def bob(files: tuple[str, ...], words: list[str], allow_files: Path | None, max_steps: int) -> None:
+    """Compile Bob files as one program, and call its main(). getarg gives the files and then the words.
+
+    \b
+    Example:
+      vrtools bob hello.bob -- world
+    """
+    from vrtools.behaviour.bob.program import Program
+    from vrtools.scene.animation import Script
+    from vrtools.source.files import Resolver
+
+    streams = sys.stdout.buffer, sys.stderr.buffer, sys.stdin.buffer
+    program, resolver = Program(*streams, folder=allow_files, words=[*files, *words]), Resolver()
+    for file in files:
+        found = (resolver.find(name, [Path()]) for name in (file, f"{file}.bob"))
+        path = Path(file) if Path(file).is_file() else next(filter(None, found), Path(file))
+        program.add(Script(path, resolver.open(path).text))
+    if not program.defines("main"):
+        cure = "; a world's script is run by `vrtools run WORLD --script FILE`" * program.defines("on_step")
+        raise VrtoolsError(f"{files[-1]}: there is no function main(){cure}")
+    try:
+        program.run("main", [], max_steps)
+    finally:
+        sys.stdout.buffer.flush()
+        program.files.close_all()

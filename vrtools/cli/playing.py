@@ -1,0 +1,158 @@
+"""What the commands that set a world in motion share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TextIO
+
+import click
+
+from vrtools.cli.reading import print_warnings, stack
+from vrtools.source import limits
+from vrtools.source.errors import VrtoolsError, did_you_mean, quote
+
+if TYPE_CHECKING:
+    from vrtools.scene.world import World
+
+Timed = tuple[float, Any]  # When, and what.
+
+
+class Seconds(click.ParamType):
+    """A time that can be simulated."""
+
+    name = "seconds"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        seconds: float = click.FLOAT.convert(value, param, ctx)
+        if not 0 <= seconds < math.inf:
+            self.fail(f"{value} is not a number of seconds from 0 up", param, ctx)
+        limits.SIMULATED_TIME.check(seconds)
+        return seconds
+
+
+class _AtTime(click.ParamType):
+    """A value, perhaps followed by `@SECONDS`."""
+
+    name = "event"
+
+    def __init__(self, read: Callable[[str], object] = str) -> None:
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Timed:
+        text, _, when = value.rpartition("@") if "@" in value[1:] else (value, "", "0")
+        try:
+            return Seconds().convert(when, param, ctx), self._read(text)
+        except ValueError:
+            self.fail(f"expected three numbers, such as 0,1700,-500, not {quote(text)}", param, ctx)
+
+
+def _point(text: str) -> tuple[float, float, float]:
+    x, y, z = map(float, text.replace(",", " ").split())
+    if not all(abs(value) <= limits.COORDINATE.most for value in (x, y, z)):
+        raise ValueError
+    return x, y, z
+
+
+allow_files_option = click.option(
+    "--allow-files",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Let Bob scripts read and write the files in this folder.",
+)
+# These reach the command as keyword arguments for `Playing`.
+script_options = stack(
+    click.option("--script", multiple=True, metavar="FILE", help="Also run this .py or .bob script."),
+    click.option("--bml", multiple=True, metavar="FILE", help="Have the world's figures follow this BML."),
+    allow_files_option,
+)
+input_options = stack(
+    click.option(
+        "--viewer",
+        type=_AtTime(_point),
+        multiple=True,
+        metavar="X,Y,Z[@T]",
+        help="Hold the eye here, from time T.",
+    ),
+    click.option("--select", type=_AtTime(), multiple=True, metavar="NAME[@T]", help="Click on this object."),
+    click.option("--key", type=_AtTime(), multiple=True, metavar="KEY[@T]", help="Tap this key."),
+)
+
+
+def take_playing(options: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options above from a command's, and return them."""
+    names = ("script", "bml", "allow_files", "viewer", "select", "key")
+    return {name: options.pop(name) for name in names if name in options}
+
+
+class Playing:
+    """A simulation as the options ask for it. Leaving its `with` block after a script failed exits with 1."""
+
+    def __init__(
+        self,
+        world: World,
+        camera: int | str | None = None,
+        output: TextIO | None = None,
+        *,
+        script: Sequence[str],
+        bml: Sequence[str],
+        allow_files: Path | None,
+        viewer: Sequence[Timed] = (),
+        select: Sequence[Timed] = (),
+        key: Sequence[Timed] = (),
+    ) -> None:
+        from vrtools.behaviour.simulation import Simulation
+
+        start = next((point for when, point in reversed(viewer) if when == 0), None)
+        self.simulation = Simulation(
+            world, script, bml=bml, camera=camera, viewer=start, allow_files=allow_files, output=output
+        )
+        self.files = [*world.files, *(Path(file).resolve() for file in (*script, *bml))]
+        events = [(when, partial(self._hold, point)) for when, point in viewer if when]
+        events += [(when, partial(self._select, name)) for when, name in select]
+        events += [(when, partial(self._tap, name)) for when, name in key]
+        self._events = sorted(events, key=lambda event: event[0])
+        self._warnings = self._errors = 0
+        self.report()
+
+    def _hold(self, point: tuple[float, float, float]) -> None:
+        self.simulation.move_viewer(point)
+        self.simulation.viewer.solid = False
+
+    def _select(self, name: str) -> None:
+        world = self.simulation.world
+        if (node := world.get(name)) is None:
+            raise VrtoolsError(f"--select: no object is named {quote(name)}{did_you_mean(name, world.names)}")
+        self.simulation.select(node)
+
+    def _tap(self, key: str) -> None:
+        self.simulation.press(key)
+        self.simulation.release(key)
+
+    def advance_to(self, seconds: float) -> None:
+        """Run until then, with the user's input on the way."""
+        while self._events and self._events[0][0] <= seconds:
+            when, happen = self._events.pop(0)
+            self.simulation.advance_to(when)
+            happen()
+        self.simulation.advance_to(seconds)
+        self.report()
+
+    def report(self) -> None:
+        """Print the warnings and errors that are new."""
+        warnings, errors = self.simulation.warnings, self.simulation.errors
+        print_warnings(warnings[self._warnings :])
+        for error in errors[self._errors :]:
+            click.echo(f"error: {error}", err=True)
+        self._warnings, self._errors = len(warnings), len(errors)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *failure: object) -> None:
+        self.simulation.close()
+        self.report()
+        if kind is None and self.simulation.errors:
+            raise SystemExit(1)
