@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from vrtools import generate
+    from vrtools.behaviour.collision.collider import Hit
+    from vrtools.behaviour.scripts import Behaviour
+    from vrtools.behaviour.simulation import Simulation
+    from vrtools.behaviour.stage import Stage
     from vrtools.formats.converting import Conversion, convert, convert_all
     from vrtools.formats.loading import load
     from vrtools.formats.saving import save
@@ -22,13 +26,15 @@ if TYPE_CHECKING:
     from vrtools.scene.surface import Surface, Texture
     from vrtools.scene.tidying import clean
     from vrtools.scene.world import World
-    from vrtools.source.errors import FormatError, LimitError, VrtoolsError
+    from vrtools.source.errors import FormatError, LimitError, ScriptError, VrtoolsError
 
 __all__ = [
     "Backdrop",
+    "Behaviour",
     "Camera",
     "Conversion",
     "FormatError",
+    "Hit",
     "Level",
     "Light",
     "LimitError",
@@ -36,6 +42,9 @@ __all__ = [
     "Node",
     "Palette",
     "Renderer",
+    "ScriptError",
+    "Simulation",
+    "Stage",
     "Stereo",
     "Surface",
     "Texture",
@@ -51,6 +60,10 @@ __all__ = [
 ]
 
 _HOMES = {
+    "behaviour.collision.collider": ["Hit"],
+    "behaviour.scripts": ["Behaviour"],
+    "behaviour.simulation": ["Simulation"],
+    "behaviour.stage": ["Stage"],
     "formats.converting": ["Conversion", "convert", "convert_all"],
     "formats.loading": ["load"],
     "formats.saving": ["save"],
@@ -64,7 +77,7 @@ _HOMES = {
     "scene.settings": ["Backdrop", "Stereo"],
     "scene.surface": ["Surface", "Texture"],
     "scene.world": ["World"],
-    "source.errors": ["FormatError", "LimitError", "VrtoolsError"],
+    "source.errors": ["FormatError", "LimitError", "ScriptError", "VrtoolsError"],
 }
 
 

@@ -11,7 +11,7 @@ import click
 from vrtools.source.errors import VrtoolsError
 
 # Each command is the function of its own name in the module of that name.
-_COMMANDS = ["view", "render", "info", "check", "convert", "edit", "merge", "clean", "generate"]
+_COMMANDS = ["view", "render", "info", "check", "convert", "edit", "merge", "clean", "generate", "run", "bob"]
 
 
 class _Commands(click.Group):

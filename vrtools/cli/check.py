@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from vrtools.cli.reading import open_world, reading_options
+from vrtools.behaviour.scripts import script_mistakes
+from vrtools.cli.reading import open_world, print_warnings, reading_options
 from vrtools.source.errors import VrtoolsError, counted
 
 
@@ -21,7 +22,9 @@ def check(files: tuple[str, ...], **reading: Any) -> None:
     clean = True
     for file in files:
         try:
-            warnings = open_world(file, **reading).warnings
+            world = open_world(file, **reading)
+            print_warnings(mistakes := script_mistakes(world))
+            warnings = world.warnings + mistakes
             verdict = counted(len(warnings), "warning") if warnings else "ok"
         except VrtoolsError as error:
             click.echo(f"error: {error}", err=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from vrtools.cli.playing import Seconds, input_options, script_options, take_playing
 from vrtools.cli.progress import progress_bar
 from vrtools.cli.reading import reading_options
 from vrtools.cli.viewing import Length
@@ -20,6 +21,11 @@ from vrtools.source.errors import VrtoolsError, counted
 @click.option("--out-dir", type=Path, metavar="DIR", help="Where many outputs go. Folders keep their layout.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: one a core]")
 @click.option("--scale", type=Length(), metavar="S", help="Multiply lengths by this, whatever the units.")
+@click.option(
+    "--animate", type=Seconds(), help="Run the world for this long, and keep the motion in the glTF."
+)
+@input_options
+@script_options
 @writing_options
 @reading_options
 def convert(
@@ -35,10 +41,17 @@ def convert(
     """
     from vrtools.formats import converting
 
+    seconds, playing = options.pop("animate"), take_playing(options)
+    if (seconds is None and any(playing.values())) or (seconds is not None and out_dir):
+        raise click.UsageError("scripts and input go with --animate, which takes one IN and one OUT")
     if out_dir and to:
         _convert_many(paths, to, out_dir, jobs or os.cpu_count() or 1, options)
     elif out_dir or len(paths) != 2 or Path(paths[0]).is_dir():
         raise click.UsageError("give IN and OUT; or for folders and several files, --to and --out-dir")
+    elif seconds is not None:
+        from vrtools.cli.animating import convert_animated
+
+        convert_animated(paths[0], Path(paths[1]), to, seconds, playing, options)
     else:
         print_outcome(converting.convert(paths[0], paths[1], to=to, **options))
 

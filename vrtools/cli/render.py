@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from vrtools.cli.filming import Film, filming_options
 from vrtools.cli.reading import print_warnings
 from vrtools.cli.viewing import set_up, viewing_options
 
@@ -20,22 +21,26 @@ from vrtools.cli.viewing import set_up, viewing_options
     metavar="N",
     help="Smooth the edges, by drawing N x N pixels for each one.",
 )
+@filming_options
 @viewing_options
 def render(file: str, output: Path, supersample: int, **options: Any) -> None:
     """Draw a world or a model into a picture file. Needs no display and no OpenGL.
 
-    A folder gives a labelled contact sheet, and then --size is that of each picture.
+    A folder gives a labelled contact sheet, and then --size is that of each picture. An OUT such as
+    film.gif or frame%04d.png gives a film.
 
     \b
     Example:
       vrtools render harbour -o harbour.png --stereo anaglyph --supersample 3
     """
-    from vrtools.source.images import CLASSIC_SCREEN, image_format, save_image
+    from vrtools.source.images import CLASSIC_SCREEN
 
     if options["stereo"] == "sequential":
         raise click.UsageError("sequential stereo needs the viewer; for a picture, try side-by-side")
-    image_format(output)
+    film = Film.take(output, options)
     if Path(file).is_dir():
+        if not film.at_rest:
+            raise click.UsageError("a contact sheet is one picture, of models at rest")
         from vrtools.cli.contact_sheet import contact_sheet
 
         contact_sheet(Path(file), output, supersample, options)
@@ -47,7 +52,5 @@ def render(file: str, output: Path, supersample: int, **options: Any) -> None:
     if stereo.mode == "sequential":
         print_warnings([f"{file}: a picture cannot be in sequential stereo, so this is mono; see --stereo"])
         stereo = replace(stereo, mode=None)
-    if stereo.mode:
-        stereo = renderer.settle(setup.world, stereo, setup.camera)
     renderer.supersample = supersample
-    save_image(renderer.draw(setup.world, setup.camera, stereo), output, setup.world.files)
+    film.shoot(replace(setup, stereo=stereo))

@@ -43,7 +43,11 @@ FEATURES: dict[str, tuple[Callable[[World], int], str, str]] = {
     "names": (lambda w: len(_shown(w)) * (len(_shown(w)) > 1), "joined {} into one", "object"),
     "cameras": (lambda w: len(w.cameras.data), "left out {}", "camera"),
     "lights": (lambda w: len(w.lights), "left out {}", "light"),
-    "animations": (lambda w: len(w.animations) + len(w.tasks), "left out {}", "animation"),
+    "animations": (
+        lambda w: len([*w.animations, *w.tasks, *w.scripts, *w.recording[:1]]),
+        "left out {}",
+        "animation",
+    ),
     "clips": (lambda w: len(w.clips), "left out the recorded motion of {}", "object"),
     "two sides": (_surfaces(lambda s: s.two_sided), "cannot mark {} as two-sided", "surface"),
     "splits": (lambda w: len(w.splits), "left out {}", "split"),
