@@ -2,14 +2,20 @@ import numpy as np
 import pytest
 from samples import CUBE
 
-from vrtools import Camera, Renderer, Stereo, World
+from vrtools import Camera, Renderer, Simulation, Stereo, World
 from vrtools.viewer.bindings import COMMANDS, effort_of
 from vrtools.viewer.navigation import Effort, Navigator
 from vrtools.viewer.session import Session
 
 
-def travel(world, effort, seconds=1, frames=1):
-    navigator = Navigator(world, world.start)
+def navigator_in(world):
+    simulation = Simulation(world)
+    return Navigator(simulation.world, simulation.viewer)
+
+
+def travel(world, effort, seconds=1, frames=1, solid=True):
+    navigator = navigator_in(world)
+    navigator.viewer.solid = solid
     for _ in range(frames):
         navigator.advance(effort, seconds / frames)
     return navigator.camera
@@ -29,13 +35,14 @@ def test_walking_stays_level_and_flying_follows_the_nose(read):
     assert flown.position == pytest.approx((1500 * 3**0.5, -1500, 0))
 
 
-def test_the_eye_follows_each_change_of_floor_and_keeps_its_height_where_there_is_none(read):
+@pytest.mark.parametrize("solid", [True, False])
+def test_the_eye_follows_each_change_of_floor_and_keeps_its_height_where_there_is_none(read, solid):
     text = (
         "camera 1 0,1700,0\nstepsize 10\nsplit 0,0,1000 0,0,1\nsplit 0,0,4000 0,0,1\n"
         "area 0,0,0 hall\narea 0,0,2000 deck\nfloor hall 0,1,0,100\nfloor deck 0,1,0,400\n"
     )
     world = read("a.wld", text + "floormode 1")
-    assert [travel(world, Effort(forward=1), seconds, 20).position[1] for seconds in (1, 2)] == [2000, 2000]
+    assert [travel(world, Effort(forward=1), time, 20, solid).position[1] for time in (1, 2)] == [2000, 2000]
     assert travel(read("b.wld", text), Effort(forward=1)).position[1] == 1700
 
 
@@ -47,7 +54,7 @@ def test_a_rider_moves_in_the_frame_of_the_mount(read):
 def test_a_model_is_orbited_and_cannot_be_passed():
     world = World.of(CUBE)
     world.cameras[1] = Camera((50, 50, -450))
-    navigator = Navigator(world, world.start)
+    navigator = navigator_in(world)
     navigator.look(90, 0)
     assert navigator.camera.position == pytest.approx((-450, 50, 50))
     navigator.approach(1000)
@@ -63,7 +70,7 @@ def test_keys_and_sticks_add_up_and_a_resting_stick_does_nothing():
 @pytest.fixture
 def session(read):
     world = read("w.wld", "title Hello\ncamera 1 0,0,0\ncamera 2 2,0,0\ncamera roof 3,0,0\neyespacing 60")
-    return Session(world, Renderer(320, 200), world.start, world.stereo)
+    return Session(Simulation(world), Renderer(320, 200), world.stereo)
 
 
 def test_function_keys_choose_cameras(session):

@@ -19,6 +19,11 @@ options cfp
 eyespacing 200
 convergence 100000
 polyobj 4 4 -500,0,0 -500,1000,0 500,1000,0 500,0,0
+script card.bob
+"""
+SCRIPT = """
+on_key(key) { if (key == "7") print("key ", key_down(key), "\\n"); }
+on_step() { if (selected()) { print("clicked\\n"); select(nil); while (1); } }
 """
 
 
@@ -32,8 +37,11 @@ def until(condition, seconds=120):
 
 @pytest.fixture
 def viewer(display, write):
+    write("card.bob", SCRIPT)
     command = [sys.executable, "-m", "vrtools", "view", write("card.wld", WORLD), "--size", "400x300"]
-    with subprocess.Popen(command, env=display, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=display, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         yield process
         process.kill()
 
@@ -54,6 +62,10 @@ def test_move_change_stereo_take_a_screenshot_and_quit(viewer, display):
     xdotool("windowmove", window, "0", "0", "mousemove", "50", "50", "windowfocus", window, "key", "F2")
     until(lambda: card() == (133, 17, 267, 150))  # Above the middle, so the picture is the right way up.
 
+    xdotool("key", "7", "mousemove", "200", "100", "click", "1", "mousemove", "50", "50")
+    assert [viewer.stdout.readline() for _ in range(2)] == ["key 1\n", "clicked\n"]
+    assert "card.bob:3: past the limit" in viewer.stderr.readline()  # The script stops; the viewer goes on.
+
     xdotool("keydown", "s")
     until(lambda: card()[1] > 60)
     xdotool("keyup", "s", "mousedown", "1", "mousemove", "100", "50", "mouseup", "1")
@@ -70,5 +82,5 @@ def test_move_change_stereo_take_a_screenshot_and_quit(viewer, display):
     until(lambda: np.array_equal(screen()[:300, :600], shot[:300]))
 
     xdotool("key", "Escape")
-    assert viewer.wait(30) == 0
+    assert viewer.wait(30) == 1  # Because of the script.
     assert "Traceback" not in viewer.stderr.read()

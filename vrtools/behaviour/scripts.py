@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from typing import Protocol, TextIO
 
 from vrtools.behaviour.stage import Stage
 from vrtools.scene.animation import Script
+from vrtools.scene.world import World
 from vrtools.source import limits
 from vrtools.source.errors import ScriptError, VrtoolsError
 from vrtools.source.files import Resolver
@@ -143,6 +145,19 @@ class BobHooks:
             raise ScriptFailure(str(error)) from None
         if hook == "on_shutdown":
             program.files.close_all()
+
+
+def script_mistakes(world: World) -> list[str]:
+    """What is wrong with a world's scripts, as far as compiling them shows. Nothing is run."""
+    mistakes = []
+    for script in world.scripts:
+        from vrtools.behaviour.bob.program import Program
+
+        try:
+            Program(io.BytesIO(), io.BytesIO()).add(script)
+        except VrtoolsError as error:
+            mistakes.append(str(error))
+    return mistakes
 
 
 def world_functions() -> list[str]:

@@ -51,7 +51,7 @@ class Viewer:
     def camera(self, camera: Camera) -> None:
         self._camera = camera
         if (body := self._body) and body in self._world:
-            if body.parent is not camera.parent and camera.parent not in body.walk():
+            if body.parent is not camera.parent and camera.parent not in set(body.walk()):
                 body.attach(camera.parent)
             body.place(camera.position, camera.rotation)
         if body:
@@ -76,6 +76,11 @@ class Viewer:
         """What holds a walker up."""
         return self._walker.support if self._walker and self._has_weight else None
 
+    @property
+    def step_height(self) -> float:
+        """The most that a walker steps up or down at once."""
+        return self._walker.step if self._walker else 0
+
     def jump(self, camera: Camera, key: int | str | None = None) -> None:
         """Take up another camera, and with it a new height above the floor."""
         self.camera, self._walker, self.key = camera, None, self.key if key is None else key
@@ -89,7 +94,7 @@ class Viewer:
     def ride(self, mount: Node | None) -> None:
         """Be carried by a node from now on, or by nothing, without moving."""
         camera = self.camera
-        if mount is camera.parent or (self._body and mount in self._body.walk()):
+        if mount is camera.parent or (self._body and mount in set(self._body.walk())):
             return
         if self._has_weight:
             self._legs()  # Measure the eye's height before the ride takes it away.
@@ -151,13 +156,13 @@ class Viewer:
         if not self._has_weight:
             return
         walker, revisions = self._legs(), self._world.revisions
-        before = walker.feet
+        before, airborne = walker.feet, not walker.grounded
         turn = walker.be_carried()
         changed = (revisions.pose, revisions.structure) != self._felt
-        if walker.feet is not before or not walker.grounded or (changed and self._steps % _IDLE_STEPS == 0):
+        if walker.feet is not before or airborne or (changed and self._steps % _IDLE_STEPS == 0):
             walker.fall(STEP_SECONDS)
             self._felt = revisions.pose, revisions.structure
-        if walker.feet is not before or turn:
+        if walker.feet is not before or airborne or turn:
             self._stand(walker, turn)
 
     def _stand(self, walker: Walker, turn: float = 0) -> None:
@@ -185,7 +190,7 @@ class Viewer:
         worn = set(self._body.walk()) if self._body else set()
         hit, box = self._collider.ray(eye, -UP, worn), self._collider.bounds()
         declared = world.splits.floor_at(triple(eye)) if self.follow_floor else None
-        floors = [y for y in (hit and hit.point[1], declared) if y is not None and y < eye[1] - 1e-9]
+        floors = [y for y in (hit.point[1] if hit else None, declared) if y is not None and y < eye[1] - 1e-9]
         usual = _USUAL_HEIGHT / world.unit if world.unit else 100 * self.camera.hither
         floor = max(floors, default=0.0 if eye[1] > usual / 10 else eye[1] - usual)
         self._level = min(floor, 0, box[0][1]) if hit and box else floor

@@ -7,7 +7,7 @@ import click
 
 from vrtools.cli.playing import allow_files_option
 from vrtools.source import limits
-from vrtools.source.errors import VrtoolsError
+from vrtools.source.errors import ScriptError, VrtoolsError
 
 
 class _WithWords(click.Command):
@@ -51,6 +51,9 @@ def bob(files: tuple[str, ...], words: list[str], allow_files: Path | None, max_
         raise VrtoolsError(f"{files[-1]}: there is no function main(){cure}")
     try:
         program.run("main", [], max_steps)
+    except ScriptError as error:
+        cure = "\nIf it needs more steps, use --max-steps." * (program.meter.steps < 0)
+        raise ScriptError(f"{error}{cure}") from None
     finally:
         sys.stdout.buffer.flush()
         program.files.close_all()

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -120,7 +121,7 @@ class Film:
         # A GIF counts in hundredths of a second. Rounding each frame's end keeps the whole in time.
         ends = [round(100 * frame / (self.rate or _RATE)) * 10 for frame in range(len(self.times) + 1)]
         images = (Image.fromarray(frame).quantize(dither=Image.Dither.NONE) for frame in frames)
-        lengths = [end - start for start, end in zip(ends, ends[1:], strict=False)]
+        lengths = [end - start for start, end in pairwise(ends)]
         with Output(self.output, inputs) as output:
             next(images).save(
                 output.open(), "GIF", save_all=True, append_images=images, duration=lengths, loop=0

@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 Timed = tuple[float, Any]  # When, and what.
 
 
-class Seconds(click.ParamType):
+class Seconds(click.types.FloatParamType):
     """A time that can be simulated."""
 
     name = "seconds"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        seconds: float = click.FLOAT.convert(value, param, ctx)
+        seconds: float = super().convert(value, param, ctx)
         if not 0 <= seconds < math.inf:
             self.fail(f"{value} is not a number of seconds from 0 up", param, ctx)
         limits.SIMULATED_TIME.check(seconds)
         return seconds
 
 
-class _AtTime(click.ParamType):
+class _AtTime(click.ParamType):  # type: ignore[type-arg]
     """A value, perhaps followed by `@SECONDS`."""
 
     name = "event"

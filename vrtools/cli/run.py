@@ -52,7 +52,7 @@ def run(file: str, seconds: float, as_json: bool, **options: Any) -> None:
 
 
 def _named_poses(world: World) -> dict[str, Floats]:
-    """By the names that a file would use. Of nodes that share one, the latest has it and the rest are numbered."""
+    """By the names that a file would use. Where nodes share one, all but the latest are numbered."""
     uses, poses = Counter[str](), {}
     for node, pose in zip(world.nodes[::-1], world.poses[::-1], strict=True):
         if name := node.name.lower() if world.format == "wld" else node.name:

@@ -18,6 +18,7 @@ _STEPS_A_SECOND, _TURNS_A_SECOND = 300, 30
 _CROSSING_SECONDS = 8  # For a world that names no step.
 _HURRY = 4
 _STEEPEST = 89.9
+_SETTLING = 14  # How quickly, a second, the picture catches up with a step up or down.
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,20 @@ class Navigator:
         self._centre, self._size = (low + high) / 2, float(np.linalg.norm(high - low)) or 1000.0
         self.speed = viewing.step * _STEPS_A_SECOND if viewing.step else self._size / _CROSSING_SECONDS
         self._turn_speed = viewing.angle_step * _TURNS_A_SECOND
+        self._lag = 0.0
         self._find_target()
 
     @property
     def camera(self) -> Camera:
         """Where the viewer is."""
         return self.viewer.camera
+
+    @property
+    def view(self) -> Camera:
+        """The camera to draw with, which takes stairs smoothly."""
+        view = self.viewer.view
+        x, y, z = view.position
+        return replace(view, position=(x, y + self._lag, z)) if self._lag else view
 
     @property
     def mode(self) -> str:
@@ -64,12 +73,13 @@ class Navigator:
 
     def _find_target(self) -> None:
         """Orbit about the point straight ahead that is as deep as the world's middle."""
-        camera = self.camera
+        camera, self._lag = self.camera, 0
         depth = float(transforms.apply(transforms.invert_rigid(camera.pose), self._centre)[2])
         self._reach = depth if depth > camera.hither else self.speed * 3
 
     def advance(self, effort: Effort, seconds: float, hurry: bool = False) -> None:
         """Keep up an effort for a time."""
+        self._lag *= math.exp(-_SETTLING * seconds) * (abs(self._lag) > self.speed / 5000)
         if effort == Effort():
             return
         angle = self._turn_speed * seconds * (2 if hurry else 1)
@@ -116,3 +126,6 @@ class Navigator:
         camera = self.camera
         heading = (0, camera.rotation[1], 0) if self.mode == "walk" else camera.rotation
         self.viewer.move(transforms.rotation(heading) @ offset)
+        if self.mode == "walk" and not offset[1] and camera.parent is None:
+            most = self.viewer.step_height
+            self._lag = min(max(self._lag + camera.position[1] - self.camera.position[1], -most), most)

@@ -74,7 +74,7 @@ class Session:
     def displays(self) -> Displays:
         """What is written over the picture now."""
         (position, compass, frame_rate), now = self._shown, time.monotonic()
-        pose = self.simulation.camera.pose
+        pose = self.navigator.view.pose
         return Displays(
             pose=tuple(pose[:3, 2:].T.ravel().tolist()),
             position=position,
@@ -92,7 +92,7 @@ class Session:
         manner = renderer.width, renderer.height, renderer.hidden, renderer.classic, renderer.wireframe
         displays = replace(self.displays, frame_rate=0)
         return (
-            self.simulation.camera,
+            self.navigator.view,
             self.simulation.selected,
             (tuple(self.world.lights), self.world.ambient, self.world.palette, self.world.backdrop),
             self.stereo,
@@ -114,7 +114,7 @@ class Session:
         simulation = self.simulation
         with highlighted(simulation.selected, self.world.palette):
             frame = self.renderer.draw(
-                self.world, simulation.camera, self.stereo, overlay=self.displays.paint
+                self.world, self.navigator.view, self.stereo, overlay=self.displays.paint
             )
         self._drawn = self._state()
         simulation.drawn()
@@ -226,7 +226,7 @@ class Session:
             replace(self.stereo, mode="side-by-side") if self.stereo.mode == "sequential" else self.stereo
         )
         try:
-            save_image(self.renderer.draw(self.world, self.simulation.camera, stereo), path)
+            save_image(self.renderer.draw(self.world, self.navigator.view, stereo), path)
         except VrtoolsError as error:
             self.say(str(error), _TITLE_SECONDS)
         else:

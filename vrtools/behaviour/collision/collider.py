@@ -77,7 +77,7 @@ class Patch:
 
 
 class Collider:
-    """Follows a world as it changes. Every visible face is solid from both sides; lines and points are not."""
+    """Follows a world as it changes. Each visible face is solid from both sides; lines and points are not."""
 
     def __init__(self, world: World) -> None:
         self._world = world

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrtools.behaviour.collision.collider import Collider, Patch
+from vrtools.behaviour.collision.collider import Collider, Hit, Patch
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
@@ -14,7 +14,7 @@ from vrtools.scene.node import Node
 UP = np.array([0.0, 1.0, 0.0])
 
 # As fractions of the body's height.
-_RADIUS, _STEP = 0.15, 0.3
+_RADIUS = 0.15
 _SOLE = 0.04  # The radius of what feels for the floor: wide enough to bridge the gaps between planks.
 _SKIN = 1e-3  # Kept between the body and a wall.
 _GRAVITY = 9.81 / 1.7  # So that a fall looks right at any scale.
@@ -33,9 +33,9 @@ class Footing(NamedTuple):
 
 
 class Walker:
-    """A column of three spheres from step height to the head. What is lower is stepped onto.
+    """A column of four spheres from step height to the head. What is lower is stepped onto.
 
-    `ground` gives the height that holds the feet up where no face does.
+    `ground` gives the height that holds the feet up where no face does. `step` is a fraction of the height.
     """
 
     def __init__(
@@ -45,9 +45,11 @@ class Walker:
         height: float,
         ground: Callable[[Floats], float],
         ignore: Collection[Node] = (),
+        step: float = 0.3,
     ) -> None:
         self._collider, self._ground, self.ignore = collider, ground, ignore
-        self.feet, self.height = feet, height
+        self.feet, self.height, self._step = feet, height, step
+        self._centres = np.outer(np.linspace(step + _RADIUS, 1, 4), UP)
         self.support: Node | None = None
         self.grounded = True
         self._support_pose = transforms.IDENTITY
@@ -58,14 +60,19 @@ class Walker:
         """How near a wall the body's axis can come."""
         return _RADIUS * self.height
 
+    @property
+    def step(self) -> float:
+        """The height that the feet go up or down in one stride."""
+        return self._step * self.height
+
     def surroundings(self, first: Floats, second: Floats) -> Patch:
         """All that a stride could meet while the feet stay between two corners."""
-        margin = np.array([2 * _RADIUS, 2 * _STEP + _RADIUS, 2 * _RADIUS]) * self.height
+        margin = np.array([2 * _RADIUS, 2 * self._step + _RADIUS, 2 * _RADIUS]) * self.height
         low, high = np.minimum(first, second) - margin, np.maximum(first, second) + margin
         return self._collider.within(low, high + UP * self.height, self.ignore)
 
     def _spheres(self, feet: Floats) -> Floats:
-        return feet + np.outer((_STEP + _RADIUS, (_STEP + _RADIUS + 1) / 2, 1), UP * self.height)
+        return feet + self._centres * self.height
 
     def slide(self, patch: Patch, feet: Floats, travel: Floats) -> tuple[Floats, Node | None]:
         """Go as far as walls allow, and then along them. Returns the feet, and the wall."""
@@ -89,23 +96,33 @@ class Walker:
 
     def floor(self, patch: Patch, feet: Floats, drop: float) -> Footing:
         """Stand on whatever lies between a step above the feet and `drop` below them."""
-        step, sole = _STEP * self.height, _SOLE * self.height
+        step, sole = self.step, _SOLE * self.height
         hit = patch.sweep((feet + UP * (step + sole))[None], UP * -(step + drop), sole)
         level, support = self._ground(feet), None
         if hit and (face := feet[1] + step - hit.distance) >= level - 1e-9 * self.height:
-            level, support = face, hit.node
+            # A cliff holds the feet up but never raises them, or it could be crept up.
+            level = max(level, feet[1]) if face > feet[1] and self._is_cliff(patch, hit) else face
+            support = hit.node
         if level < feet[1] - drop:
             return Footing(feet, False)
         if abs(level - feet[1]) < 1e-9 * self.height:
             return Footing(feet, True, support)
         return Footing(np.array([feet[0], level, feet[2]]), True, support)
 
+    def _is_cliff(self, patch: Patch, hit: Hit) -> bool:
+        """The edge of a stair is steep to the touch too, but has a tread just beyond it."""
+        if hit.normal[1] >= _STEEPEST:
+            return False
+        beyond = hit.point + UP * self.step - np.multiply(hit.normal, (1, 0, 1)) * _SKIN * self.height
+        tread = patch.sweep(beyond[None], UP * -2 * self.step, 0)
+        return tread is not None and tread.normal[1] < _STEEPEST
+
     def stride(self, patch: Patch, feet: Floats, travel: Floats, grounded: bool = True) -> Footing:
         """One short level move from anywhere, which changes nothing."""
         reached, obstacle = self.slide(patch, feet, travel)
-        footing = self.floor(patch, reached, _STEP * self.height if grounded else 0)
+        footing = self.floor(patch, reached, self.step if grounded else 0)
         rise = footing.feet - reached
-        if rise[1] > 0 and (hit := patch.sweep(self._spheres(reached)[2:], rise, self.radius)):
+        if rise[1] > 0 and (hit := patch.sweep(self._spheres(reached)[-1:], rise, self.radius)):
             return self.floor(patch, feet, 0)._replace(feet=feet, obstacle=hit.node)  # No headroom.
         return footing._replace(obstacle=obstacle)
 
@@ -150,6 +167,6 @@ class Walker:
         gain = _GRAVITY * self.height * seconds
         drop = (self._falling_speed + gain / 2) * seconds
         self._falling_speed += gain
-        reach = max(drop, _STEP * self.height) if self.grounded else drop
+        reach = max(drop, self.step) if self.grounded else drop
         footing = self.floor(self.surroundings(self.feet - UP * reach, self.feet), self.feet, reach)
         self.stand(footing if footing.grounded else Footing(self.feet - UP * drop, False))

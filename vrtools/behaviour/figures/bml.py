@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 from lxml import etree
@@ -199,7 +200,7 @@ def _check_syncs(requests: list[Request]) -> None:
             raise FormatError(f"{request.where}: the id {quote(request.id)} is used twice")
     waits = TopologicalSorter[tuple[str, str]]()
     for request in requests:
-        for earlier, later in zip(SYNC_POINTS, SYNC_POINTS[1:], strict=False):
+        for earlier, later in pairwise(SYNC_POINTS):
             waits.add((request.id, later), (request.id, earlier))
         for point, sync in request.syncs.items():
             if sync.behaviour is not None and sync.behaviour not in named:

@@ -26,7 +26,7 @@ def heading_of(vector: Floats) -> float:
 
 
 class Landmark:
-    """`locate` gives the position and heading. A person is approached from the front unless told otherwise."""
+    """`locate` gives the position and heading. By default a person is approached from the front."""
 
     def __init__(
         self, locate: Callable[[], tuple[Floats, float]], node: Node | None = None, person: bool = False
@@ -58,7 +58,7 @@ class Landmark:
         return position + transforms.rotation((0, heading, 0)) @ (centre[0], self.high[1], centre[2])
 
     def goal(self, side: int | None, proximity: float, clearance: float, floor: float) -> Goal:
-        """Where to stop. `clearance` is how near the figure can get to a face, and `floor` what it steps over."""
+        """Where to stop. The figure keeps `clearance` from a face, and steps over what is below `floor`."""
         position, heading = self.locate()
         blocks = position[1] + self.high[1] > floor and (self.high > self.low).any()
         depths = {0: self.high[2], 90: self.high[0], 180: -self.low[2], -90: -self.low[0]}

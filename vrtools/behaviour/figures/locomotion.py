@@ -8,6 +8,7 @@ import numpy as np
 from vrtools.behaviour.clock import STEP_SECONDS
 from vrtools.behaviour.figures.acts import Act, Steps
 from vrtools.behaviour.figures.landmarks import PLACES, Landmark, direction, heading_of
+from vrtools.behaviour.figures.performer import TURN_RATE
 from vrtools.behaviour.figures.requests import Locomotion
 from vrtools.behaviour.figures.routes import LEVEL, Goal, Survey, level_distance
 from vrtools.geometry import transforms
@@ -99,16 +100,17 @@ def approach(
     proximity: float,
     facing: float,
     running: bool,
-    timed: bool,
+    own_sake: bool,
 ) -> Generator[None, None, bool]:
-    """Go to a landmark and turn as asked. `timed` is whether the sync points set the pace."""
+    """Go to a landmark and turn as asked. If the walk is for its `own_sake`, the sync points set its pace."""
     performer, pilot, began = act.performer, _Pilot(act, pursuing=True), act.now
     usual = (_RUN if running else _WALK) * math.sqrt(performer.rig.leg * performer.metre / _USUAL_LEG)
     slack, arrived = max(0.08 * proximity, 0.002 * performer.rig.height), False
     ahead = performer.heading  # Toward the target; from right on top of it, the way it was come to.
     while performer.mover is act:
         walker = performer.walker
-        goal = landmark.goal(side, proximity, 1.2 * walker.radius, walker.feet[1] + 2 * walker.radius)
+        floor = walker.feet[1] + (walker.step if own_sake else walker.radius / 4)  # A seat is not stood on.
+        goal = landmark.goal(side, proximity, 1.2 * walker.radius, floor)
         gap = goal.gap(walker.feet)
         arrived = gap <= (walker.radius + slack if arrived else slack / 8)
         toward, speed = goal.centre if arrived else pilot.waypoint(goal), usual
@@ -125,18 +127,18 @@ def approach(
             pilot.advance(toward, min(gap, usual * _HURRY * STEP_SECONDS), running)
             if level_distance(position := landmark.locate()[0], walker.feet) > 2 * slack:
                 ahead = heading_of(position - walker.feet)
-            if timed:
+            if own_sake:
                 act.reach("relax")
             if performer.turn(ahead - facing) < 1e-6 and goal.gap(walker.feet) <= slack:
                 yield
                 return True
         else:
-            if timed and (deadline := act.time_of("relax", "end")) is not None:
-                turning = 0 if "relax" in act.request.syncs else abs(math.remainder(facing, 360)) / 300
+            if own_sake and (deadline := act.time_of("relax", "end")) is not None:
+                turning = 0 if "relax" in act.request.syncs else abs(math.remainder(facing, 360)) / TURN_RATE
                 left = max(deadline - turning - act.now - 2 * STEP_SECONDS, STEP_SECONDS)
                 speed = min(pilot.remaining(goal) / left, usual * _HURRY)
             astray = performer.turn(ahead := heading_of(toward - walker.feet))
-            speed *= (_ramp(act, began) if timed else 1) * max(math.cos(math.radians(astray)), 0)
+            speed *= (_ramp(act, began) if own_sake else 1) * max(math.cos(math.radians(astray)), 0)
             pilot.advance(
                 toward, min(speed * STEP_SECONDS, gap if toward is goal.centre else math.inf), running
             )
@@ -151,7 +153,7 @@ def _to_target(act: Act, request: Locomotion, landmark: Landmark) -> Steps:
     yield from take_legs(act)
     side = PLACES.get(request.target.place, 0 if landmark.person else None)
     proximity = request.proximity * act.performer.metre
-    if (yield from approach(act, landmark, side, proximity, request.facing, request.running, timed=True)):
+    if (yield from approach(act, landmark, side, proximity, request.facing, request.running, own_sake=True)):
         yield from act.wait_for("end")
         act.reach("end")
 

@@ -13,7 +13,9 @@ from vrtools.behaviour.figures.landmarks import heading_of
 from vrtools.behaviour.figures.rig import Rig
 from vrtools.geometry.arrays import Floats
 
-_TURN_RATE = 300  # Degrees a second.
+_SHOULDER = 0.85  # Of the height: the middle of the topmost sphere.
+_STEP = 0.22  # It goes round a bench or a crate, and not over it.
+TURN_RATE = 300  # Degrees a second.
 _EASING = 0.25  # Seconds for the limbs to start or stop swinging.
 
 
@@ -49,7 +51,7 @@ class Performer:
         self.settle()
 
     def settle(self) -> None:
-        """Find out where the figure is, if something else has moved it. It keeps its height above the floor."""
+        """Find the figure again, if something else has moved it. It keeps its height above the floor."""
         rig, root = self.rig, self.rig.root.pose
         if self._left_at is not None and np.array_equal(root, self._left_at):
             return
@@ -58,9 +60,8 @@ class Performer:
         hit = self._collider.sweep(feet + UP * rig.leg * 1.2, feet - UP * rig.leg, 0, parts)
         floor = hit.point[1] if hit else feet[1]
         level = min(floor, 0, box[0][1]) if hit and box else floor
-        self.walker = Walker(
-            self._collider, np.array([feet[0], floor, feet[2]]), rig.height, lambda _: level, parts
-        )
+        start = np.array([feet[0], floor, feet[2]])
+        self.walker = Walker(self._collider, start, _SHOULDER * rig.height, lambda _: level, parts, _STEP)
         self.walker.fall(0)
         self._hover, self._left_at = feet - self.walker.feet, root
 
@@ -81,7 +82,7 @@ class Performer:
     def turn(self, heading: float) -> float:
         """Turn toward a heading for one step. Returns the degrees still to go."""
         wanted = math.remainder(heading - self.heading, 360)
-        turned = min(max(wanted, -_TURN_RATE * STEP_SECONDS), _TURN_RATE * STEP_SECONDS)
+        turned = min(max(wanted, -TURN_RATE * STEP_SECONDS), TURN_RATE * STEP_SECONDS)
         self.heading += turned
         self._stirred = self._stirred or bool(turned)
         return abs(wanted - turned)

@@ -48,7 +48,7 @@ def _both(angles: Triple) -> Floats:
 
 
 def posture(stance: str, shape: str, leaning: str, seat: float, shin: float) -> Floats:
-    """`seat` is how high the hips are held and `shin` how long that is; with no seat, it sits on the floor."""
+    """`seat` is the height of the hips on a seat, or 0 for the floor, and `shin` is a shin's length."""
     pose = np.zeros((ROWS, 3))
     pose[ARMS], pose[FOREARMS] = map(
         _both, _LAP if (stance, shape) == ("sitting", "neutral") else _ARMS[shape]

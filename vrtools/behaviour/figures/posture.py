@@ -31,7 +31,9 @@ def posture(act: Act, request: Posture, collider: Collider) -> Steps:
         assert request.target
         yield from take_legs(act)
         side = PLACES.get(request.target.place, 0) if landmark.node else None
-        if not (yield from approach(act, landmark, side, 0, 180 * bool(landmark.node), False, timed=False)):
+        if not (
+            yield from approach(act, landmark, side, 0, 180 * bool(landmark.node), False, own_sake=False)
+        ):
             return
     elif landmark and performer.mover in (act, None):
         performer.mover = act

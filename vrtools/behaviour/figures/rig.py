@@ -43,7 +43,8 @@ def figure_holding(node: Node) -> Node | None:
         root = root.parent if root.parent and _limb(root) else None
     name = node.name.rpartition(".")[0].casefold()
     while root and (above := root.parent) and root.name.casefold() != (name or None):
-        if not (_limb(above) or (name and f"{above.name.casefold()}.".startswith(f"{name}."))):
+        wrapper = not above.name and above.mesh is None and len(above.children) == 1  # A FIG file's own root.
+        if not (wrapper or _limb(above) or (name and f"{above.name.casefold()}.".startswith(f"{name}."))):
             break
         root = above
     return root
@@ -144,7 +145,7 @@ class Rig:
         return float(max(lowest, pose[SEAT, 1] + self.thickness))
 
     def stance(self, pose: Floats) -> tuple[Floats, float]:
-        """Where the feet are and the degrees that it faces to the right of +Z, given the pose that it is in."""
+        """Where the feet are, and the degrees that it faces right of +Z, given the pose that it is in."""
         root = self.root.pose
         x, _, z = root[:3, :3] @ self._axes[:, 0]
         feet = transforms.apply(root, self._hips) - (pose[SEAT, 0], self._hip_height(pose), pose[SEAT, 2])
