@@ -194,3 +194,12 @@ def test_with_no_floor_the_viewer_keeps_level_and_after_a_flight_lands(stand):
         simulation.viewer.mode = "walk"
         simulation.advance(2)
         assert simulation.viewer_position[1] == pytest.approx(1700)
+
+
+def test_a_view_that_starts_over_furniture_measures_its_height_from_the_floor(stand):
+    table = "object cube 9,0.5,9 0,0,0 -450,850,-450\n"
+    assert walk(stand(FLOOR + table), (0, 0, 2000), 2)[1] == pytest.approx(1700)
+    spike = "segment hub\nobject cube 4,0.1,9 -70,0,0 -200,0,-100 0 . hub\ntask sculspin 2 hub;0,1,0"
+    simulation = stand(FLOOR + spike)
+    simulation.advance(1)
+    assert (simulation.viewer_position, simulation.viewer_rotation) == ((0, 1700, 0), (0, 0, 0))

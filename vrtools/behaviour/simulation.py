@@ -6,6 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -35,8 +36,8 @@ PathLike = str | os.PathLike[str]
 class Simulation(Stage):
     """Runs a copy of a world: its state machines, tasks, recording and Bob scripts.
 
-    `scripts` adds `Behaviour`s, and `.bob` or `.py` files; `bml` adds BML files. The viewer starts at the
-    stored `camera`, or is held at the point `viewer`. Bob may open files only within `allow_files`, and
+    `scripts` adds `Behaviour`s, and `.bob` or `.py` files; `bml` adds BML files. The viewer starts at
+    `camera`, or is held at the point `viewer`. Bob may open files only within `allow_files`, and
     prints to `output`. A script file that fails is stopped, and its message is added to `errors`.
     """
 
@@ -46,7 +47,7 @@ class Simulation(Stage):
         scripts: Iterable[Behaviour | PathLike] = (),
         *,
         bml: Iterable[PathLike] = (),
-        camera: CameraKey | None = None,
+        camera: Camera | CameraKey | None = None,
         viewer: Point | None = None,
         allow_files: PathLike | None = None,
         output: TextIO | None = None,
@@ -55,8 +56,12 @@ class Simulation(Stage):
         self._granted = None if allow_files is None else Path(allow_files)
         paths = [*world.files[:1], *(each for each in given if isinstance(each, Path))]
         folders = [path.parent for path in paths] + ([self._granted] if self._granted else [])
-        key = camera if camera is not None else "start" if "start" in world.cameras else 1
-        super().__init__(world.copy(), key, folders)
+        own = world.copy()
+        if camera is None:
+            camera = "start" if "start" in world.cameras else 1
+        elif isinstance(camera, Camera) and camera.parent:
+            camera = replace(camera, parent=own.nodes[world.nodes.index(camera.parent)])
+        super().__init__(own, camera, folders)
         self.errors: list[str] = []
         self.popups: list[tuple[float, str]] = []  # The latest that have been shown, and when.
         self._asked, self._ticks = 0.0, 0

@@ -16,7 +16,7 @@ from vrtools.behaviour.props import Point, Props, Reference, point, rgb, short
 from vrtools.behaviour.viewer import Viewer
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Triple, triple
-from vrtools.scene.camera import Light
+from vrtools.scene.camera import Camera, Light
 from vrtools.scene.node import Node
 from vrtools.scene.palette import Palette
 from vrtools.scene.world import World
@@ -35,7 +35,7 @@ class Stage(Props):
     `world` is the simulation's own copy, and `variables` are those of its state machines, by lower-case name.
     """
 
-    def __init__(self, world: World, camera: CameraKey, folders: Sequence[Path]) -> None:
+    def __init__(self, world: World, camera: Camera | CameraKey, folders: Sequence[Path]) -> None:
         super().__init__(world, folders)
         self.variables: dict[str, float] = {}
         self.warnings: list[str] = []

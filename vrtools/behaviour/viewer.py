@@ -7,7 +7,7 @@ import numpy as np
 
 from vrtools.behaviour.clock import STEP_SECONDS
 from vrtools.behaviour.collision.collider import Collider
-from vrtools.behaviour.collision.walker import UP, Footing, Walker
+from vrtools.behaviour.collision.walker import STEEPEST, UP, Footing, Walker
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, Triple, triple
 from vrtools.scene.camera import Camera
@@ -21,13 +21,13 @@ _IDLE_STEPS = 6  # Someone who stands on a still floor feels for a new one this 
 class Viewer:
     """While `walking` and `solid`, the eye keeps its height above the floor, and walls stop it."""
 
-    def __init__(self, world: World, collider: Collider, key: int | str) -> None:
+    def __init__(self, world: World, collider: Collider, camera: Camera | int | str) -> None:
         self._world, self._collider, viewing = world, collider, world.viewing
         self.mode = "orbit" if viewing.orbit or world.cameras.automatic else "fly" if viewing.fly else "walk"
         self.solid = True
         self.follow_floor = viewing.follow_floor
         self.bumped: Node | None = None  # What the viewer has walked into since the last step.
-        self.key = key  # Of the stored camera in use.
+        self.key = 1 if isinstance(camera, Camera) else camera  # Of the stored camera in use.
         self._walker: Walker | None = None
         self._level = 0.0  # Of the bare ground.
         self._last_floor: float | None = None
@@ -38,7 +38,7 @@ class Viewer:
             if part and part.parent is None and part.mesh is None:
                 self._body = self._body or world.add(name="user_body")
                 part.attach(self._body)
-        self.camera = world.cameras[key]
+        self.camera = camera if isinstance(camera, Camera) else world.cameras[camera]
 
     @property
     def camera(self) -> Camera:
@@ -188,18 +188,29 @@ class Viewer:
         """The eye is as high as it stands above what is under it, so that every view starts at rest."""
         world = self._world
         worn = set(self._body.walk()) if self._body else set()
-        hit, box = self._collider.ray(eye, -UP, worn), self._collider.bounds()
-        declared = world.splits.floor_at(triple(eye)) if self.follow_floor else None
-        floors = [y for y in (hit.point[1] if hit else None, declared) if y is not None and y < eye[1] - 1e-9]
         usual = _USUAL_HEIGHT / world.unit if world.unit else 100 * self.camera.hither
-        floor = max(floors, default=0.0 if eye[1] > usual / 10 else eye[1] - usual)
-        self._level = min(floor, 0, box[0][1]) if hit and box else floor
+        heights, box = self._heights_under(eye, usual, worn), self._collider.bounds()
+        declared = world.splits.floor_at(triple(eye)) if self.follow_floor else None
+        floors = [y for y in (*heights, declared) if y is not None and y < eye[1] - 1e-9]
+        likely = [y for y in floors if 0.7 * usual < eye[1] - y < 1.3 * usual]  # The floor, and not a table.
+        floor = max(likely or floors, default=0.0 if eye[1] > usual / 10 else eye[1] - usual)
+        self._level = min(floor, 0, box[0][1]) if heights and box else floor
         walker = Walker(self._collider, np.array([eye[0], floor, eye[2]]), eye[1] - floor, self._ground, worn)
         # On a slope the sole rests a little above the point under the eye.
         footing = walker.floor(walker.surroundings(walker.feet, walker.feet), walker.feet, walker.radius)
         walker.stand(footing)
         walker.height = eye[1] - walker.feet[1]
         return walker
+
+    def _heights_under(self, eye: Floats, usual: float, ignore: set[Node]) -> list[float]:
+        """The first few faces below the eye that could be stood on."""
+        heights, origin = [], eye
+        for _ in range(8):
+            if (hit := self._collider.ray(origin, -UP, ignore)) is None:
+                break
+            heights += [hit.point[1]] * (hit.normal[1] >= STEEPEST)
+            origin = hit.point - UP * usual / 1000
+        return heights
 
     def _ground(self, feet: Floats) -> float:
         if self.follow_floor and self._walker:

@@ -15,6 +15,7 @@ from vrtools.source import limits
 from vrtools.source.errors import VrtoolsError, did_you_mean, quote
 
 if TYPE_CHECKING:
+    from vrtools.scene.camera import Camera
     from vrtools.scene.world import World
 
 Timed = tuple[float, Any]  # When, and what.
@@ -93,7 +94,7 @@ class Playing:
     def __init__(
         self,
         world: World,
-        camera: int | str | None = None,
+        camera: Camera | int | str | None = None,
         output: TextIO | None = None,
         *,
         script: Sequence[str],

@@ -78,10 +78,11 @@ class Setup:
 
     def play(self, options: dict[str, Any]) -> Playing:
         """Set a copy of the world in motion."""
-        playing = Playing(self.world, self.key, **options)
+        framing = self.key not in self.world.cameras.data
+        playing = Playing(self.world, self.camera if framing else self.key, **options)
         world, viewer = playing.simulation.world, playing.simulation.viewer
         # Unless a script has chosen the view, one that frames the world should fit what scripts have added.
-        if self.key not in world.cameras.data and viewer.camera == self.world.cameras[1]:
+        if framing and viewer.camera is self.camera and len(world.nodes) != len(self.world.nodes):
             viewer.jump(self.renderer.starting_camera(world, self.stereo))
         return playing
 

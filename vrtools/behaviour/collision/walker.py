@@ -19,7 +19,7 @@ _SOLE = 0.04  # The radius of what feels for the floor: wide enough to bridge th
 _SKIN = 1e-3  # Kept between the body and a wall.
 _GRAVITY = 9.81 / 1.7  # So that a fall looks right at any scale.
 
-_STEEPEST = math.cos(math.radians(50))
+STEEPEST = math.cos(math.radians(50))  # The upward part of the normal of a slope that can be walked up.
 _SLIDES, _MOST_STRIDES = 4, 48
 
 
@@ -84,7 +84,7 @@ class Walker:
             # Only ever back off along the line that was swept, which is known to be clear.
             done = max(hit.distance - skin, 0) / math.sqrt(travel @ travel)
             feet, travel, normal = feet + travel * done, travel * (1 - done), np.array(hit.normal)
-            if normal[1] < _STEEPEST:
+            if normal[1] < STEEPEST:
                 obstacle = obstacle or hit.node
                 if (level := math.hypot(normal[0], normal[2])) > 1e-6:  # A wall is not to be climbed.
                     normal = normal * (1, 0, 1) / level
@@ -101,8 +101,8 @@ class Walker:
         level, support = self._ground(feet), None
         if hit and (face := feet[1] + step - hit.distance) >= level - 1e-9 * self.height:
             # A cliff holds the feet up but never raises them, or it could be crept up.
-            level = max(level, feet[1]) if face > feet[1] and self._is_cliff(patch, hit) else face
-            support = hit.node
+            cliff = face > feet[1] and self._is_cliff(patch, hit)
+            level, support = (max(level, feet[1]), None) if cliff else (face, hit.node)
         if level < feet[1] - drop:
             return Footing(feet, False)
         if abs(level - feet[1]) < 1e-9 * self.height:
@@ -111,11 +111,11 @@ class Walker:
 
     def _is_cliff(self, patch: Patch, hit: Hit) -> bool:
         """The edge of a stair is steep to the touch too, but has a tread just beyond it."""
-        if hit.normal[1] >= _STEEPEST:
+        if hit.normal[1] >= STEEPEST:
             return False
         beyond = hit.point + UP * self.step - np.multiply(hit.normal, (1, 0, 1)) * _SKIN * self.height
         tread = patch.sweep(beyond[None], UP * -2 * self.step, 0)
-        return tread is not None and tread.normal[1] < _STEEPEST
+        return tread is not None and tread.normal[1] < STEEPEST
 
     def stride(self, patch: Patch, feet: Floats, travel: Floats, grounded: bool = True) -> Footing:
         """One short level move from anywhere, which changes nothing."""

@@ -20,13 +20,15 @@ _HURRY = 1.6  # How much faster than its manner a figure will go to keep to a sy
 _FASTEST = 100  # Leg lengths a second, for a velocity.
 _RISING = 0.8  # Seconds to get up from a seat.
 _REPLAN = 0.4  # The fewest seconds between two searches for a way.
-_PATIENCE = 8  # Searches in a row that may get it no nearer.
+_PATIENCE = 3  # Seconds for which a figure may push against something.
+_THOROUGH, _BRIEF = 24_000, 3_000  # Strides to try in one search.
 
 
 class _Pilot:
     """Keeps a route to a goal that may move, in a world that may change."""
 
-    def __init__(self, act: Act, pursuing: bool) -> None:
+    def __init__(self, act: Act, pursuing: bool, most_strides: int) -> None:
+        self._most_strides = most_strides
         self._act, self._walker, self._pursuing = act, act.performer.walker, pursuing
         self._corners: list[Floats] = []
         self._planned_for: Floats | None = None
@@ -34,28 +36,24 @@ class _Pilot:
         self.complete = True
         self.stuck = False
 
-    def waypoint(self, goal: Goal) -> Floats:
-        """What to head for now."""
+    def waypoint(self, goal: Goal) -> Generator[None, None, Floats]:
+        """What to head for now, perhaps after some steps' thought."""
         self._walker = walker = self._act.performer.walker
         while self._corners and level_distance(walker.feet, self._corners[0]) < walker.radius / 8:
             self._corners.pop(0)
-        if self._planned_for is None or (
-            self._act.now - self._planned_at >= _REPLAN and self._outdated(goal)
-        ):
-            self._corners, self.complete = Survey(walker).route(goal)
+        if self._act.now - self._planned_at >= _REPLAN and self._outdated(goal):
+            self._corners, self.complete = yield from Survey(walker).route(goal, self._most_strides)
             self._planned_for, self._planned_at = goal.centre, self._act.now
         # A route that stops short ends where nothing better can be found.
-        self.stuck = self._stalls > _PATIENCE * _REPLAN / STEP_SECONDS or not (self.complete or self._corners)
+        self.stuck = self._stalls > _PATIENCE / STEP_SECONDS or not (self.complete or self._corners)
         return self._corners[0] if self._corners else goal.centre
 
     def _outdated(self, goal: Goal) -> bool:
-        assert self._planned_for is not None
-        if self._stalls or (self.complete and not self._corners):  # Keep looking down a straight way.
+        straight = self.complete and not self._corners  # Something may have moved into the way.
+        if self._planned_for is None or self._stalls or straight:
             return True
-        far = level_distance(self._walker.feet, goal.centre)
-        return self._pursuing and level_distance(goal.centre, self._planned_for) > max(
-            far / 4, self._walker.radius
-        )
+        leeway = max(level_distance(self._walker.feet, goal.centre) / 4, self._walker.radius)
+        return self._pursuing and level_distance(goal.centre, self._planned_for) > leeway
 
     def remaining(self, goal: Goal) -> float:
         """The length of the way left."""
@@ -103,7 +101,8 @@ def approach(
     own_sake: bool,
 ) -> Generator[None, None, bool]:
     """Go to a landmark and turn as asked. If the walk is for its `own_sake`, the sync points set its pace."""
-    performer, pilot, began = act.performer, _Pilot(act, pursuing=True), act.now
+    performer, began, place = act.performer, act.now, act.request.target and act.request.target.place
+    pilot = _Pilot(act, True, _BRIEF if side is not None and not place and landmark.person else _THOROUGH)
     usual = (_RUN if running else _WALK) * math.sqrt(performer.rig.leg * performer.metre / _USUAL_LEG)
     slack, arrived = max(0.08 * proximity, 0.002 * performer.rig.height), False
     ahead = performer.heading  # Toward the target; from right on top of it, the way it was come to.
@@ -113,14 +112,16 @@ def approach(
         goal = landmark.goal(side, proximity, 1.2 * walker.radius, floor)
         gap = goal.gap(walker.feet)
         arrived = gap <= (walker.radius + slack if arrived else slack / 8)
-        toward, speed = goal.centre if arrived else pilot.waypoint(goal), usual
+        toward, speed = goal.centre if arrived else (yield from pilot.waypoint(goal)), usual
+        if performer.mover is not act:  # Replaced while it thought.
+            break
         if pilot.stuck and side is None:
             act.warn(f"found no way to the target, and stopped {gap / performer.metre:.1f} m short")
             return False
         if pilot.stuck:
-            if act.request.target and act.request.target.place:
+            if place:
                 act.warn("found no way to the arrival place; going to the nearest side instead")
-            side, pilot = None, _Pilot(act, pursuing=True)
+            side, pilot = None, _Pilot(act, True, _THOROUGH)
             continue
         if arrived:
             # Keep station beside a target that moves, while turning.
@@ -158,8 +159,12 @@ def _to_target(act: Act, request: Locomotion, landmark: Landmark) -> Steps:
         act.reach("end")
 
 
+def _beyond(point: Floats, way: Floats) -> Goal:
+    return Goal(point, lambda feet: float((point - feet) @ way))
+
+
 def _at_velocity(act: Act, request: Locomotion) -> Steps:
-    performer, pilot = act.performer, _Pilot(act, pursuing=False)
+    performer, pilot = act.performer, _Pilot(act, False, _BRIEF)
     velocity = np.multiply(request.velocity or 0, LEVEL) * performer.metre
     velocity = transforms.rotation((0, performer.heading * request.own_frame, 0)) @ velocity
     way, speed = direction(heading_of(velocity)), math.sqrt(velocity @ velocity)
@@ -173,7 +178,7 @@ def _at_velocity(act: Act, request: Locomotion) -> Steps:
         if speed:
             # The goal is anywhere a little further on, so that a detour ends as soon as it can.
             ahead = performer.walker.feet + way * sight
-            toward = pilot.waypoint(Goal(ahead, lambda feet, ahead=ahead: (ahead - feet) @ way))  # type: ignore[misc]
+            toward = yield from pilot.waypoint(_beyond(ahead, way))
             if pilot.stuck:
                 act.warn("found no way on, and stopped")
                 return

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from itertools import count
 from typing import NamedTuple
 
@@ -15,10 +15,12 @@ from vrtools.geometry.arrays import Floats
 LEVEL = np.array([1.0, 0.0, 1.0])
 
 _PITCH = 1.25  # Of the search's grid, in body radii: fine enough to find a doorway.
-_MOST_STRIDES = 6000  # Tried in one search.
+_STRIDES_A_STEP = 300  # A longer search is spread over several steps, so that the viewer keeps drawing.
 _HORIZON = 100  # Strides. A straight way that is clear this far is taken to be clear.
 _GREED = 2  # Weighting the distance left finds a way far sooner, and straightening it wins back the length.
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+
+Route = tuple[list[Floats], bool]
 
 
 class Goal(NamedTuple):
@@ -62,29 +64,30 @@ class Survey:
             reached = self._stride(reached, (goal.centre - reached) * LEVEL * (length / (left or 1)))
         return reached
 
-    def route(self, goal: Goal) -> tuple[list[Floats], bool]:
+    def route(self, goal: Goal, most_strides: int) -> Generator[None, None, Route]:
         """The corners to go by, and whether they lead to the goal, or only as near as could be found."""
         start = self._walker.feet
         if self.straight(start, goal) is not None:
             return [], True
-        path, complete = self._search(start, goal)
+        path, complete = yield from self._search(start, goal, most_strides)
         return self._straightened(path), complete
 
-    def _search(self, start: Floats, goal: Goal) -> tuple[list[Floats], bool]:
+    def _search(self, start: Floats, goal: Goal, most_strides: int) -> Generator[None, None, Route]:
         """A*, which tries a stride only when it comes to the head of the queue."""
         pitch, order = self.pitch, count()
         reached: list[tuple[Floats, int]] = []  # Each footing, and the number of the one before it.
         seen: dict[tuple[int, int], list[float]] = {}  # The heights at which each cell has been stood in.
         queue = [(0.0, next(order), 0.0, 0, 0, -1)]
         best, least, strides, complete = 0, math.inf, 0, False
-        while queue and strides < _MOST_STRIDES and not complete:
+        while queue and strides < most_strides and not complete:
             _, _, walked, i, j, before = heapq.heappop(queue)
             feet: Floats | None = start
             if before >= 0:
                 origin = reached[before][0]
                 if any(abs(height - origin[1]) < 3 * pitch for height in seen.get((i, j), ())):
                     continue
-                strides += 1
+                if (strides := strides + 1) % _STRIDES_A_STEP == 0:
+                    yield
                 feet = self._stride(origin, (start + np.array([i, 0, j]) * pitch - origin) * LEVEL)
             if feet is None:
                 continue
