@@ -1,0 +1,1 @@
+"""Undoable edits of a world, and saving them into its source."""

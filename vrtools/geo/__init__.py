@@ -1,0 +1,1 @@
+"""Global, UTM, local and body coordinates."""
