@@ -152,7 +152,7 @@ def test_faults_give_line_and_column(read, text, message):
     ids=lambda text: text[:30],
 )
 def test_what_would_never_end_is_refused(read, monkeypatch, text, message):
-    monkeypatch.setattr(limits, "SCRIPT_STEPS", limits.Limit(100_000, limits.SCRIPT_STEPS.what))
+    monkeypatch.setattr(limits, "OGRE_STEPS", limits.Limit(100_000, limits.OGRE_STEPS.what))
     with pytest.raises(LimitError, match=message):
         read("a.ogre", text)
 

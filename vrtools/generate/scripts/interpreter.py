@@ -73,7 +73,7 @@ class Interpreter:
         library = self._library
         try:
             library.steps += 1
-            if library.steps > limits.SCRIPT_STEPS.most:
+            if library.steps > limits.OGRE_STEPS.most:
                 library.spend(0)
             if (rule := self._rules.get(node.data)) is None:
                 rule = self._rules[node.data] = getattr(self, node.data)
@@ -209,7 +209,7 @@ class Interpreter:
         start, end = self._number(first), self._number(last)
         if not (step := self._number(by) if by else 1.0):
             raise VrtoolsError("a loop cannot count by zero")
-        limits.SCRIPT_STEPS.check(rounds := max((end - start) / step + 1 + 1e-9, 0))
+        limits.OGRE_STEPS.check(rounds := max((end - start) / step + 1 + 1e-9, 0))
         return (start + step * done for done in range(int(rounds)))
 
     def item(self, items: Syntax, index: Syntax) -> Any:
@@ -294,7 +294,7 @@ class Interpreter:
         scope |= named
         if missing := [label for label, default in parameters.items() if label not in scope and not default]:
             raise VrtoolsError(f"{name} needs a value for {quote(missing[0])}")
-        limits.SCRIPT_CALLS.check(self._depth + 1)
+        limits.OGRE_CALLS.check(self._depth + 1)
         self._library.spend(5 + len(parameters))
 
         outer = self._scope, self._library.source, self._depth
@@ -320,7 +320,7 @@ def _as_text(value: Any) -> str:
 def _deep_stack() -> Iterator[None]:
     """Room for a script to reach its own limit on calls before Python reaches its."""
     usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, _FRAMES_A_CALL * limits.SCRIPT_CALLS.most))
+    sys.setrecursionlimit(max(usual, _FRAMES_A_CALL * limits.OGRE_CALLS.most))
     try:
         yield
     finally:

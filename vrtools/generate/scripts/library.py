@@ -55,7 +55,7 @@ class Library:
     def spend(self, steps: float) -> None:
         """Count work, and stop a run that has done too much."""
         self.steps += steps
-        limits.SCRIPT_STEPS.check(self.steps)
+        limits.OGRE_STEPS.check(self.steps)
 
     def call(self, name: str, arguments: list[Any], named: dict[str, Any]) -> Any:
         """Call a function by name."""
@@ -113,7 +113,7 @@ class Library:
         """A new list, paid for."""
         made = Items(values)
         self.spend(len(made) / 10 + (made.weight - len(made)) / 100)
-        limits.SCRIPT_STEPS.check(made.weight)
+        limits.OGRE_STEPS.check(made.weight)
         return made
 
     def _points(self, rows: Floats) -> Items:
