@@ -43,7 +43,8 @@ typeof(nil), typeof(newvector(0)), typeof(1), typeof(""), typeof(main),
     typeof(print), typeof(stdin) => 03456710
 "a" == "a", "a" < "b", nil == nil, 0 == nil, main == main, newvector(1) == newvector(1) => 111010
 1.5 + 1, " ", 7 / 2.0, " ", .5e1, " ", 1.0 / 0, " ", 5.5 % 2, " ", 2 == 2.0, typeof(1.) => 2.5 3.5 5 0 1.5 111
-sqrt(16), pow(2, 3), floor(-1.5), ceil(1.2), abs(-3), round(2.5), round(-2.5), min(1, 2), max(1, 2) => 48-2233-312
+sqrt(16), pow(2, 3), floor(-1.5), ceil(1.2), abs(-3) => 48-223
+round(2.5), round(-2.5), min(1, 2), max(1, 2) => 3-312
 sin(PI / 2), cos(0), degrees(atan2(1, 1)), hypot(3, 4), log(exp(2)) => 114552
 int(3.9), int("12"), float("1.5") * 2, "n" + string(42), string(nil), vector(4, 5)[1] => 3123n42nil5
 print(), main, print => nil#<Bytecode-main>#<Code-print>
@@ -187,7 +188,8 @@ def test_mistakes_are_named_with_their_line(bob, text, expected):
 
 
 def test_an_error_gives_the_call_stack(bob):
-    text = "class A {}\nA::A(n) {\n  if (n)\n    new A(n - 1);\n  else\n    -nil;\n}\nmain() {\n  1;\n  new A(3);\n}"
+    text = "class A {}\nA::A(n) {\n  if (n)\n    new A(n - 1);\n  else\n    -nil;\n}\n"
+    text += "main() {\n  1;\n  new A(3);\n}"
     assert bob(text, status=1).splitlines() == [
         "error: p.bob:6: '-' cannot take nil",
         "  in A::A at p.bob:6",

@@ -166,7 +166,8 @@ def test_a_lift_and_a_turntable_carry_the_viewer(stand):
             (1000, 1800, 1000)
         )
 
-    deck = "segment hub\nobject cube 60,1,60 0,0,0 -3000,0,-3000 0 . hub\ncamera 1 0,1800,2000\ntask sculspin 2 hub;0,1,0"
+    deck = "segment hub\nobject cube 60,1,60 0,0,0 -3000,0,-3000 0 . hub\n"
+    deck += "camera 1 0,1800,2000\ntask sculspin 2 hub;0,1,0"
     simulation = stand(FLOOR + deck)
     simulation.advance(1)
     assert (*simulation.viewer_position, simulation.viewer_rotation[1]) == pytest.approx(

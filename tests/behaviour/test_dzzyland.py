@@ -25,7 +25,7 @@ def after(park, seconds, **options):
 def test_the_rides_turn_by_themselves(park):
     simulation = after(park, 15)
     # The rainbow turns at 15 degrees a second for 9, rests for 3, and then goes back at 30.
-    # A timed state has two runs beyond its time: the one that starts the timer, and the one past the deadline.
+    # A timed state has two runs beyond its time: one starts the timer, and one is past the deadline.
     assert simulation.rotation("bar")[2] == pytest.approx((15 * 812 - 30 * (1350 - 812 - 272)) / 90)
     assert simulation.world.find("bigcart").pose[1, 1] == pytest.approx(1)  # Its car stays level.
     # The gondola climbs 1200 and travels 2500 a second.

@@ -156,7 +156,8 @@ def test_a_velocity_goes_round_what_is_in_the_way(act):
 
 def test_it_takes_the_steps_up_and_will_not_walk_off_the_edge(act):
     steps = "".join(f"object cube 20,{3 * n},10 0,0,0 -1000,0,{-1000 * n - 1000}\n" for n in range(1, 5))
-    bml = '<locomotion type="TARGET" target="0;0;-4.5" proximity="0"/><locomotion type="TARGET" target="0;0;-8"/>'
+    bml = '<locomotion type="TARGET" target="0;0;-4.5" proximity="0"/>'
+    bml += '<locomotion type="TARGET" target="0;0;-8"/>'
     path = finish(simulation := act(bml, 0, steps))
     assert path[:, 1].max() == pytest.approx(1200, abs=40) and np.diff(path[:, 1]).min() > -620
     assert np.linalg.norm(spot(simulation) - (0, -8000)) <= 1000
@@ -216,7 +217,8 @@ def test_a_posture_with_an_end_returns_to_the_base_or_else_to_neutral(act):
 
 
 def test_an_upper_posture_leaves_the_legs_to_walk(act):
-    bml = '<posture part="upper" stance="sitting" shape="stretched"/><locomotion type="VECTOR" velocity="0;0;1"/>'
+    bml = '<posture part="upper" stance="sitting" shape="stretched"/>'
+    bml += '<locomotion type="VECTOR" velocity="0;0;1"/>'
     simulation = act(bml, 2)
     assert at(simulation)[2] == pytest.approx(-2000) and at(simulation, "man.left_forearm")[1] > 1600
 
@@ -268,13 +270,15 @@ def test_exceptions(act, bml, cause):
 
 def test_entities_are_not_expanded(write):
     write("secret.txt", "0;0;1")
-    text = '<!DOCTYPE bml [<!ENTITY e SYSTEM "secret.txt">]><bml><locomotion type="TARGET"><target>&e;</target></locomotion></bml>'
+    text = '<!DOCTYPE bml [<!ENTITY e SYSTEM "secret.txt">]>'
+    text += '<bml><locomotion type="TARGET"><target>&e;</target></locomotion></bml>'
     with pytest.raises(FormatError, match="needs the attribute 'target'"):
         Simulation(vrtools.load("sailor"), bml=[write("m.bml", text)])
 
 
 @needs_corpus
 def test_a_figure_file_by_itself_follows_bml_from_the_command_line(run, write):
-    text = '\r\n<?xml version="1.0"?>\r\n<BML xmlns="urn:x" character="metalman"><Locomotion Type="vector" velocity="0;0;1" end="2"/></BML>'
+    text = '\r\n<?xml version="1.0"?>\r\n<BML xmlns="urn:x" character="metalman">'
+    text += '<Locomotion Type="vector" velocity="0;0;1" end="2"/></BML>'
     result = run("run", METALMAN, "--bml", write("m.bml", text), "--time", 3, "--json")
     assert json.loads(result.stdout)["nodes"]["pelvis"]["position"] == pytest.approx((0, 100, 2000))

@@ -36,8 +36,9 @@ def left_edge(image):
 
 def test_run_prints_world_poses_by_name_and_takes_the_users_input(run, write):
     write("cube.plg", CUBE_PLG)
-    text = """object Door=cube 1,1,1 0,0,0 1,0,0\nobject door=cube 1,1,1 0,90,0 2,0,0\nsegment knob=door 0,0,0 0,0,5
-        object cube\nanimation 60\nstate s\ndo sensor(-9,x,x 9,x,x)[near=0][near=1 seen=1]\ndo door=selected()[][hit=1]"""
+    text = """object Door=cube 1,1,1 0,0,0 1,0,0\nobject door=cube 1,1,1 0,90,0 2,0,0
+        segment knob=door 0,0,0 0,0,5\nobject cube\nanimation 60\nstate s
+        do sensor(-9,x,x 9,x,x)[near=0][near=1 seen=1]\ndo door=selected()[][hit=1]"""
     words = (
         "run",
         write("w.wld", text),

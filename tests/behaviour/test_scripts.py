@@ -44,7 +44,8 @@ def test_a_wall_clock_written_three_ways(run, write):
     write("bob.wld", face + "script clock.bob")
     write(
         "clock.bob",
-        'on_step() { turn("s", 0, 0, -6 * time()); turn("m", 0, 0, -time() / 10); turn("h", 0, 0, -time() / 120); }',
+        'on_step() { turn("s", 0, 0, -6 * time()); turn("m", 0, 0, -time() / 10);'
+        ' turn("h", 0, 0, -time() / 120); }',
     )
     write(
         "clock.py",
@@ -81,7 +82,8 @@ def test_the_five_hooks_come_in_order_in_both_languages(scripted):
             calls.append("Q")
 
     script = """on_load() { print("L"); } on_step(dt) { print("S", round(time() / dt)); }
-        on_key(k) { print("K", k, key_down("space")); } on_draw() { print("D"); } on_shutdown() { print("Q"); }"""
+        on_key(k) { print("K", k, key_down("space")); }
+        on_draw() { print("D"); } on_shutdown() { print("Q"); }"""
     with scripted(script, scripts=[Noting()]) as simulation:
         simulation.advance(2 / 60)
         simulation.press("SPACE")
@@ -97,20 +99,41 @@ def test_the_five_hooks_come_in_order_in_both_languages(scripted):
     [
         ('move("A", 1, 2, 3); move_by("a", position("a")); p(position("a"));', "2,4,6 "),
         ('turn("a", 0, 350, 0); turn_by("a", vector(5, 20, 0)); p(rotation("a"));', "5,10,0 "),
-        ('attach("a", "b"); p(position("a")); p(world_position("a")); print(name_of(parent_of("a")));', "0,0,-1000 0,0,0 b"),
-        ('p(world_position("b", 0, 0, 10)); attach("a", "b"); attach("a", nil); print(parent_of("a"));', "1010,0,0 nil"),
-        ('print(typeof(find("a")), find("a") == find("A"), find("c")); destroy("a"); print(find("a"));', "121nilnil"),
+        (
+            'attach("a", "b"); p(position("a")); p(world_position("a")); print(name_of(parent_of("a")));',
+            "0,0,-1000 0,0,0 b",
+        ),
+        (
+            'p(world_position("b", 0, 0, 10)); attach("a", "b"); attach("a", nil); print(parent_of("a"));',
+            "1010,0,0 nil",
+        ),
+        (
+            'print(typeof(find("a")), find("a") == find("A"), find("c")); destroy("a"); print(find("a"));',
+            "121nilnil",
+        ),
         ('n = create("CUBE", "c", 0, 500, 0, 2); print(n, ray(9, 0, 150, 0, 1, 0)[1]);', "#<Node-c>500"),
         ('create("sailor", "tom"); create(nil, "pivot"); p(world_position("tom.hips"));', "0,950,0 "),
-        ('h = ray(50, 50, -400, 0, 0, 2); print(h[0], h[1]); p(h[2]); p(h[3]);', "#<Node-a>40050,50,0 0,0,-1 "),
+        (
+            'h = ray(50, 50, -400, 0, 0, 2); print(h[0], h[1]); p(h[2]); p(h[3]);', "#<Node-a>40050,50,0 0,0,-1
+            ",
+        ),
         ('print(ray(50, 50, -400, 0, 0, 1, "a")); hide("a"); print(ray(50, 50, -400, 0, 0, 1));', "nilnil"),
         ('hide("a"); show("a"); print(sweep(50, 50, -400, 50, 50, 900, 30)[1]);', "370"),
         ('print(sizeof(touching("a"))); move("b", 50, 50, 120); print(touching("a")[0]);', "0#<Node-b>"),
-        ('print(selected()); select("b"); print(selected()); destroy("b"); print(selected());', "nil#<Node-b>nil"),
+        (
+            'print(selected()); select("b"); print(selected()); destroy("b"); print(selected());',
+            "nil#<Node-b>nil",
+        ),
         ("move_viewer(1, 2, 3, 0, 45, 0); p(viewer_position()); p(viewer_rotation());", "1,2,3 0,45,0 "),
         ('ride("a"); move("a", 0, 9, 0); destroy("a"); p(viewer_position());', "0,9,-5000 "),
-        ('set_camera(2, 7, 8, 9, 0, 0, 0); p(viewer_position()); use_camera(2); p(viewer_position());', "0,0,-5000 7,8,9 "),
-        ("set_camera(1, 7, 8, 9, 10, 20, 30, 3); p(viewer_rotation()); print(bumped(), standing_on());", "10,20,30 nilnil"),
+        (
+            'set_camera(2, 7, 8, 9, 0, 0, 0); p(viewer_position()); use_camera(2); p(viewer_position());', "0,0,-5000 7,8,9
+            ",
+        ),
+        (
+            "set_camera(1, 7, 8, 9, 10, 20, 30, 3); p(viewer_rotation()); print(bumped(), standing_on());",
+            "10,20,30 nilnil",
+        ),
     ],
 )  # fmt: skip
 def test_world_functions(scripted, body, printed):
@@ -186,7 +209,8 @@ def test_a_world_cannot_load_python(run, write):
 def test_a_python_file_may_define_a_class_and_its_failure_gives_the_line(run, write):
     text = (
         "import vrtools\nclass Mover(vrtools.Behaviour):\n    def on_step(self, stage, seconds):\n"
-        "        print('step')\n        stage.move_by('a', (1, 0, 0))\n        1 / (3 - stage.position('a')[0])\n"
+        "        print('step')\n        stage.move_by('a', (1, 0, 0))\n"
+        "        1 / (3 - stage.position('a')[0])\n"
     )
     words = "run", write("w.wld", "segment a"), "--time", 1, "--json", "--script"
     result = run(*words, write("s.py", text), status=1)
