@@ -114,8 +114,8 @@ def test_the_five_hooks_come_in_order_in_both_languages(scripted):
         ('n = create("CUBE", "c", 0, 500, 0, 2); print(n, ray(9, 0, 150, 0, 1, 0)[1]);', "#<Node-c>500"),
         ('create("sailor", "tom"); create(nil, "pivot"); p(world_position("tom.hips"));', "0,950,0 "),
         (
-            'h = ray(50, 50, -400, 0, 0, 2); print(h[0], h[1]); p(h[2]); p(h[3]);', "#<Node-a>40050,50,0 0,0,-1
-            ",
+            'h = ray(50, 50, -400, 0, 0, 2); print(h[0], h[1]); p(h[2]); p(h[3]);',
+            "#<Node-a>40050,50,0 0,0,-1 ",
         ),
         ('print(ray(50, 50, -400, 0, 0, 1, "a")); hide("a"); print(ray(50, 50, -400, 0, 0, 1));', "nilnil"),
         ('hide("a"); show("a"); print(sweep(50, 50, -400, 50, 50, 900, 30)[1]);', "370"),
@@ -127,8 +127,8 @@ def test_the_five_hooks_come_in_order_in_both_languages(scripted):
         ("move_viewer(1, 2, 3, 0, 45, 0); p(viewer_position()); p(viewer_rotation());", "1,2,3 0,45,0 "),
         ('ride("a"); move("a", 0, 9, 0); destroy("a"); p(viewer_position());', "0,9,-5000 "),
         (
-            'set_camera(2, 7, 8, 9, 0, 0, 0); p(viewer_position()); use_camera(2); p(viewer_position());', "0,0,-5000 7,8,9
-            ",
+            'set_camera(2, 7, 8, 9, 0, 0, 0); p(viewer_position()); use_camera(2); p(viewer_position());',
+            "0,0,-5000 7,8,9 ",
         ),
         (
             "set_camera(1, 7, 8, 9, 10, 20, 30, 3); p(viewer_rotation()); print(bumped(), standing_on());",
