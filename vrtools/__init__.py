@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vrtools import generate
+    from vrtools import generate, geo
     from vrtools.behaviour.collision.collider import Hit
     from vrtools.behaviour.scripts import Behaviour
     from vrtools.behaviour.simulation import Simulation
@@ -54,6 +54,7 @@ __all__ = [
     "convert",
     "convert_all",
     "generate",
+    "geo",
     "load",
     "measure",
     "save",
@@ -82,8 +83,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "generate":
-        return import_module("vrtools.generate")
+    if name in ("generate", "geo"):
+        return import_module(f"vrtools.{name}")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"vrtools.{module}"), name)

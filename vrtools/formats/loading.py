@@ -55,20 +55,20 @@ def load(
     metres, resolver = None if unit is None else metres_in(unit), Resolver()
     source = resolver.open(locate(path))
     options = ReadOptions(
-        Path(cfg) if cfg else None, up, dialect, Path(palette) if palette else None, lines, acis
+        Path(cfg) if cfg else None, up, dialect, Path(palette) if palette else None, lines, acis, metres
     )
     kind = format_named(format) if format else format_of(source) if source.data else None
     world = read_source(source, options, known=kind)
     if up and kind:
         axes: Axes = kind.module.AXES
         transform(world, affine(Axes(up, axes.right_handed).matrix @ axes.matrix.T))
+    world.unit = metres or world.unit
     if options.cfg and world.format != "wld":
         from vrtools.formats.wld import configure
 
         configure(world, resolver.open(options.cfg))
     if options.palette:
         world.palette = read_palette(resolver.open(options.palette))
-    world.unit = metres or world.unit
     world.warnings, world.files = resolver.warnings, list(resolver.loaded)
     return world
 

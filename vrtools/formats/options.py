@@ -16,6 +16,7 @@ class ReadOptions:
     palette: Path | None = None  # The palette that the file's colour numbers refer to.
     lines: bool = False  # Bring in a DXF's lines and curves even if it has surfaces.
     acis: bool = False  # Bring in a DXF's flat-faced ACIS bodies.
+    unit: float | None = None  # Metres per unit, where the user knows better. Loading records it.
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vrtools.geo.origin import Origin
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, triple
 from vrtools.geometry.mesh import Mesh
@@ -78,6 +79,7 @@ class World:
 
     def __init__(self, unit: float | None = None) -> None:
         self.unit = unit  # Metres per unit, if known.
+        self.origin: Origin | None = None  # Where on Earth it is, if known.
         self.cameras = Cameras(self)
         self.lights: list[Light] = []  # With none, the renderer lights the world from beside the camera.
         self.ambient = 0.45

@@ -8,6 +8,7 @@ from vrtools.formats.parts import Parts
 from vrtools.formats.registry import MILLIMETRE
 from vrtools.formats.wld.areas import Areas
 from vrtools.formats.wld.context import Context, Skip, Statements
+from vrtools.formats.wld.geography import Geography
 from vrtools.formats.wld.lighting import Lighting
 from vrtools.formats.wld.machines import Machines
 from vrtools.formats.wld.objects import Objects
@@ -29,7 +30,7 @@ def read(source: Source, options: ReadOptions) -> World:
     world = World(MILLIMETRE)
     world.hidden = "sort"
     world.viewing = Viewing(orbit=False, show_position=True, show_compass=True)
-    reader = _Reader(Context(world, Parts(source)))
+    reader = _Reader(Context(world, Parts(source)), options.unit or MILLIMETRE)
     if options.cfg:
         reader.run(source.resolver.open(options.cfg))
     reader.run(source)
@@ -45,12 +46,13 @@ def configure(model: World, cfg: Source) -> None:
     settings = World()
     settings.viewing = replace(model.viewing)
     settings.palette, settings.hidden = model.palette, model.hidden
-    reader = _Reader(Context(settings, Parts(cfg)))
+    reader = _Reader(Context(settings, Parts(cfg)), model.unit or MILLIMETRE)
     reader.run(cfg)
     for family in reader.families:
         family.finish()
     model.stereo, model.viewing = settings.stereo, settings.viewing
     model.palette, model.hidden = settings.palette, settings.hidden
+    model.origin = settings.origin or model.origin
     model.cameras.update({key: replace(camera, parent=None) for key, camera in settings.cameras.data.items()})
     if reader.seen & {"light", "mlight", "ambient"}:
         model.lights, model.ambient = settings.lights, settings.ambient
@@ -61,7 +63,7 @@ def configure(model: World, cfg: Source) -> None:
 class _Reader(Statements):
     """Hands each statement to its family, and itself carries out those about files."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, unit: float) -> None:
         super().__init__(context)
         surfaces, lighting = Surfaces(context), Lighting(context)
         self.families: list[Statements] = [
@@ -72,6 +74,7 @@ class _Reader(Statements):
             StereoSettings(context),
             Areas(context),
             Machines(context),
+            Geography(context, unit),
         ]
         self.seen: set[str] = set()
         self._handlers: dict[str, Callable[..., None]] = {

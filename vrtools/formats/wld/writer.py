@@ -30,7 +30,7 @@ _FAR = 16_000_000
 def write(world: World, output: Output, options: WriteOptions) -> None:
     """Write the world, with its objects and any palette in a folder beside the file."""
     report_losses(
-        world, output, kept_by_plg(options) | {"levels", "hierarchy", "cameras", "lights", "splits"}
+        world, output, kept_by_plg(options) | {"levels", "hierarchy", "cameras", "lights", "splits", "origin"}
     )
     writer = _Writer(world, output, options)
     sections = writer.settings(), writer.splits(), writer.objects(), writer.lights(), writer.cameras()
@@ -72,6 +72,10 @@ class _Writer:
                 levels + bytes(sum(palette.hue_map, ()))
             )
             yield "palette colours.pal"
+        if (origin := world.origin) and self.dos:
+            self.output.warn("REND386 has no geographic origin, so it was left out")
+        elif origin:
+            yield f"geoorigin {origin.longitude:.15g},{origin.latitude:.15g},{origin.height:.15g}"
         yield f"hidden {world.hidden}"
         sky, ground = world.backdrop.sky, world.backdrop.ground
         yield f"skycolor {self.entry(sky)}"

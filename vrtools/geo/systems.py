@@ -1,0 +1,110 @@
+"""Converting between systems. UTM hangs on `global`, the rest on `local`, and an origin joins those two."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vrtools.geo.body import Body
+from vrtools.geo.origin import Origin
+from vrtools.geo.points import on_earth, require
+from vrtools.geo.utm import from_utm, named_zones, own_zones, to_utm
+from vrtools.geometry import transforms
+from vrtools.geometry.arrays import Floats, Ints
+from vrtools.geometry.axes import Z_UP
+from vrtools.source import limits
+from vrtools.source.errors import VrtoolsError, did_you_mean
+
+SYSTEMS = ("global", "utm", "local", "body", "graphic", "world")
+GEOGRAPHIC = ("global", "utm")
+MAPS = (*GEOGRAPHIC, "local", "graphic")  # Those whose third number is a height, and may be left off.
+
+
+def convert(
+    points: ArrayLike,
+    source: str,
+    target: str,
+    *,
+    origin: Origin | None = None,
+    body: Body | None = None,
+    zone: ArrayLike | None = None,
+    unit: float | None = None,
+) -> Floats:
+    """Points of any shape (..., 3), from one of `SYSTEMS` to another.
+
+    `origin` joins `global` and `utm` to the rest. `zone` is a UTM zone such as "33N", or one for each
+    point; going to UTM without it, each point gets its own, which `utm_zones` tells. `unit` is the metres
+    in a unit of `world`: by default the origin's, or else a millimetre. A point with its height left off
+    is level with the origin, and the result has none either unless it is in `body` or `world`.
+    """
+    source, target = _system(source), _system(target)
+    given = _checked(points, source)
+    rows, zones = given.reshape(-1, given.shape[-1]), _zones(zone, given.shape[:-1])
+    if rows.shape[1] == 2:
+        rows = np.insert(rows, 2, origin.height if origin and source in GEOGRAPHIC else 0, axis=1)
+    if unit is None:
+        unit = origin.unit if origin else Origin.unit
+    elif not 1e-15 <= unit <= 1e15:
+        raise VrtoolsError(f"a unit is a number of metres above zero, not {unit!r}")
+
+    if source == "utm":
+        if zones is None:
+            raise VrtoolsError("UTM coordinates need their zone, such as 33N")
+        rows = from_utm(rows, zones)
+    elif source == "global":
+        rows = on_earth(rows)
+    else:
+        rows = transforms.apply(_to_local(source, body, unit), rows)
+
+    if (source in GEOGRAPHIC) != (target in GEOGRAPHIC):
+        if origin is None:
+            raise VrtoolsError(f"going from {source} to {target} needs an origin")
+        rows = origin.to_local(rows) if source in GEOGRAPHIC else origin.to_global(rows)
+
+    if target == "utm":
+        rows = to_utm(rows, own_zones(rows) if zones is None else zones)
+    elif target != "global":
+        matrix = _to_local(target, body, unit)
+        rows = (rows - matrix[:3, 3]) @ np.linalg.inv(matrix[:3, :3]).T
+    width = given.shape[-1] if target in MAPS else 3
+    return rows[:, :width].reshape(*given.shape[:-1], width)
+
+
+def _system(name: str) -> str:
+    if name.lower() not in SYSTEMS:
+        cure = did_you_mean(name, SYSTEMS)
+        raise VrtoolsError(f"no coordinate system is called {name!r}{cure} ({', '.join(SYSTEMS)})")
+    return name.lower()
+
+
+def _checked(points: ArrayLike, system: str) -> Floats:
+    try:
+        array = np.asarray(points, np.float64)
+    except (TypeError, ValueError):
+        raise VrtoolsError("the points must be an array of numbers") from None
+    if array.shape[-1:] != (3,) and not (array.shape[-1:] == (2,) and system in MAPS):
+        wanted = "two or three" if system in MAPS else "three"
+        raise VrtoolsError(f"a {system} point is {wanted} numbers, so the shape {array.shape} will not do")
+    most = limits.COORDINATE.most
+    require((abs(array) <= most).all(axis=-1), lambda _: f"a coordinate must be a number up to {most:,}")
+    return array
+
+
+def _zones(zone: ArrayLike | None, shape: tuple[int, ...]) -> Ints | None:
+    if zone is None:
+        return None
+    names = np.asarray(zone, np.str_)
+    try:
+        return np.broadcast_to(named_zones(names.ravel()).reshape(names.shape), shape).ravel()
+    except ValueError:
+        raise VrtoolsError(
+            f"give one zone, or one for each point: shape {shape}, not {names.shape}"
+        ) from None
+
+
+def _to_local(system: str, body: Body | None, unit: float) -> Floats:
+    """The 4x4 matrix from a flat system to local metres."""
+    if system == "body":
+        if body is None:
+            raise VrtoolsError("body coordinates need the body's attitude")
+        return body.matrix
+    linear = {"local": np.eye(3), "graphic": np.eye(3)[[1, 0, 2]], "world": Z_UP.matrix.T * unit}
+    return transforms.affine(linear[system])
