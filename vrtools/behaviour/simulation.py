@@ -24,6 +24,7 @@ from vrtools.behaviour.scripts import (
 )
 from vrtools.behaviour.stage import CameraKey, Stage
 from vrtools.behaviour.tasks import Player, run_tasks, start_tasks
+from vrtools.physics.dynamics import Dynamics
 from vrtools.scene.animation import Script
 from vrtools.scene.camera import Camera
 from vrtools.scene.world import World
@@ -34,7 +35,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Simulation(Stage):
-    """Runs a copy of a world: its state machines, tasks, recording and Bob scripts.
+    """Runs a copy of a world: its state machines, tasks, recording, Bob scripts and rigid bodies.
 
     `scripts` adds `Behaviour`s, and `.bob` or `.py` files; `bml` adds BML files. The viewer starts at
     `camera`, or is held at the point `viewer`. Bob may open files only within `allow_files`, and
@@ -73,6 +74,7 @@ class Simulation(Stage):
         if viewer is not None:
             self.move_viewer(viewer)
             self.viewer.solid = False
+        self._dynamics = Dynamics.of(self.world, self._warn)
         start_tasks(self.world)
         self._player.run(0)
         for script in (*self.world.scripts, *given):
@@ -147,6 +149,8 @@ class Simulation(Stage):
         if self._now % STEP_TICKS == 0:
             if self._scripts:
                 self._call("on_step", STEP_SECONDS)
+            if self._dynamics:
+                self._dynamics.advance(STEP_SECONDS)
             if self._director:
                 self._director.step(self.time)
             self.viewer.step()

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vrtools.behaviour.bodies import Bodies
 from vrtools.behaviour.clock import TICKS_A_SECOND
 from vrtools.behaviour.collision.collider import Collider, Hit
-from vrtools.behaviour.props import Point, Props, Reference, point, rgb, short
+from vrtools.behaviour.props import Point, Reference, point, rgb, short
 from vrtools.behaviour.viewer import Viewer
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Triple, triple
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 CameraKey = int | str
 
 
-class Stage(Props):
+class Stage(Bodies):
     """A running world as its scripts see it. Every public method and property is a Bob function too.
 
     `world` is the simulation's own copy, and `variables` are those of its state machines, by lower-case name.

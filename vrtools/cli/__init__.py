@@ -11,7 +11,20 @@ import click
 from vrtools.source.errors import VrtoolsError
 
 # Each command is the function of its own name in the module of that name.
-_COMMANDS = ["view", "render", "info", "check", "convert", "edit", "merge", "clean", "generate", "run", "bob"]
+_COMMANDS = [
+    "view",
+    "render",
+    "info",
+    "check",
+    "convert",
+    "edit",
+    "merge",
+    "clean",
+    "generate",
+    "run",
+    "bob",
+    "physics-cost",
+]
 
 
 class _Commands(click.Group):

@@ -10,9 +10,9 @@ from vrtools.behaviour.clock import STEP_SECONDS
 from vrtools.cli.playing import Playing
 from vrtools.cli.progress import progress_bar
 from vrtools.cli.reading import open_world
-from vrtools.cli.writing import print_outcome, split_options
+from vrtools.cli.writing import print_outcome
 from vrtools.formats.converting import deliver
-from vrtools.formats.options import WriteOptions
+from vrtools.formats.options import WriteOptions, split_options
 from vrtools.formats.saving import writable_format
 
 

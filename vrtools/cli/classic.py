@@ -10,7 +10,8 @@ from vrtools.cli import main, reporting_errors
 from vrtools.cli.convert import convert
 from vrtools.cli.writing import print_outcome
 
-_BATCH_OPTIONS = ("paths", "to", "out_dir", "jobs", "format")
+# The options of `convert` that bear on making one PLG from a known format.
+_OPTIONS = ("scale", "dos", "lod", "unit", "up", "palette", "lines", "acis")
 
 
 def _converter(name: str, kind: str) -> Callable[[], None]:
@@ -28,7 +29,7 @@ def _converter(name: str, kind: str) -> Callable[[], None]:
         click.Argument(["source"], metavar="IN"),
         click.Argument(["target"], metavar="[OUT]", required=False),
     ]
-    options = [option for option in convert.params if option.name not in _BATCH_OPTIONS]
+    options = [option for option in convert.params if option.name in _OPTIONS]
     words = f"Convert {kind.upper()} to PLG. OUT defaults to IN's name with .plg, in this folder."
     example = f"\b\nExample:\n  {name} chair.{kind} --dos"
     return _launcher(

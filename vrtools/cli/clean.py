@@ -7,7 +7,8 @@ import click
 
 from vrtools.cli.reading import reading_options
 from vrtools.cli.viewing import Length
-from vrtools.cli.writing import output_option, split_options, write_out, writing_options
+from vrtools.cli.writing import output_option, write_out, writing_options
+from vrtools.formats.options import split_options
 
 
 @click.command()

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from vrtools.cli.playing import Seconds, input_options, script_options, take_playing
-from vrtools.cli.progress import progress_bar
+from vrtools.cli.progress import progress_bar, share_bar
 from vrtools.cli.reading import reading_options
 from vrtools.cli.viewing import Length
-from vrtools.cli.writing import print_outcome, writing_options
+from vrtools.cli.writing import fitting_options, print_outcome, writing_options
 from vrtools.source.errors import VrtoolsError, counted
 
 
@@ -27,6 +27,7 @@ from vrtools.source.errors import VrtoolsError, counted
 @input_options
 @script_options
 @writing_options
+@fitting_options
 @reading_options
 def convert(
     paths: tuple[str, ...], to: str | None, out_dir: Path | None, jobs: int | None, **options: Any
@@ -37,6 +38,7 @@ def convert(
     Examples:
       vrtools convert harbour harbour.glb
       vrtools convert chair.3ds chair.plg --unit m --dos
+      vrtools convert chair.3ds chair.xml --unit cm --max-parts 64
       vrtools convert old-models --to glb --out-dir new-models
     """
     from vrtools.formats import converting
@@ -53,7 +55,9 @@ def convert(
 
         convert_animated(paths[0], Path(paths[1]), to, seconds, playing, options)
     else:
-        print_outcome(converting.convert(paths[0], paths[1], to=to, **options))
+        with share_bar("Fitting") as progress:
+            conversion = converting.convert(paths[0], paths[1], to=to, progress=progress, **options)
+        print_outcome(conversion)
 
 
 def _convert_many(

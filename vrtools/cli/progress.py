@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 
 @contextmanager
@@ -18,3 +18,19 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=total)
         yield lambda: bar.advance(task)
+
+
+@contextmanager
+def share_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives the function to tell what share of the work is done. No bar appears until it is called."""
+    with ExitStack() as stack:
+        step, shown = None, 0
+
+        def show(share: float) -> None:
+            nonlocal step, shown
+            step = step or stack.enter_context(progress_bar(label, 100))
+            while shown < int(share * 100):
+                shown += 1
+                step()
+
+        yield show

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vrtools.cli.reading import print_warnings, stack
+from vrtools.formats.options import WriteOptions
 
 if TYPE_CHECKING:
     from vrtools.formats.converting import Conversion
@@ -21,12 +22,44 @@ writing_options = stack(
     click.option("--dos", is_flag=True, help="Make PLG, WLD or FIG that REND386 itself can load."),
     click.option("--lod", is_flag=True, help="Add simplified levels of detail to PLG, WLD or FIG."),
 )
-_WRITING = ("dos", "lod")
 
 
-def split_options(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those for reading, and those for writing."""
-    return {k: v for k, v in options.items() if k not in _WRITING}, {k: options[k] for k in _WRITING}
+def _shape_types(context: click.Context, option: click.Parameter, words: tuple[str, ...]) -> dict[str, str]:
+    shapes = {name: kind.lower() for name, _, kind in (word.rpartition("=") for word in words)}
+    if not set(shapes.values()) <= {"prim", "convex", "none"}:
+        raise click.BadParameter("a shape type is prim, convex or none")
+    return shapes
+
+
+shape_option = click.option(
+    "--shape",
+    "shapes",
+    metavar="[NAME=]TYPE",
+    multiple=True,
+    callback=_shape_types,
+    help="A physics shape type, prim, convex or none: for one part, or as the default. Repeatable.",
+)
+fitting_options = stack(
+    click.option(
+        "--max-parts",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Primitives in each XML solid.  [default: 256]",
+    ),
+    click.option(
+        "--tolerance",
+        type=click.FloatRange(0, 1, max_open=True),
+        metavar="F",
+        help="How far they may stray, as a fraction of its diagonal.  [default: 0.01]",
+    ),
+    click.option(
+        "--density",
+        type=click.FloatRange(0, min_open=True),
+        metavar="D",
+        help="Its kilograms a cubic metre.  [default: 1000]",
+    ),
+    shape_option,
+)
 
 
 def print_outcome(conversion: Conversion) -> None:
@@ -42,6 +75,5 @@ def print_outcome(conversion: Conversion) -> None:
 def write_out(world: World, source: str, output: Path, writing: dict[str, Any]) -> None:
     """Write a changed world, never over a file that it came from."""
     from vrtools.formats.converting import deliver
-    from vrtools.formats.options import WriteOptions
 
     print_outcome(deliver(world, Path(source), output, WriteOptions(**writing), None))

@@ -13,7 +13,7 @@ import numpy as np
 from vrtools.formats.folders import models_in
 from vrtools.formats.loading import PathLike, load, locate
 from vrtools.formats.names import file_word, parts_folder
-from vrtools.formats.options import WriteOptions
+from vrtools.formats.options import WriteOptions, split_options
 from vrtools.formats.registry import Format
 from vrtools.formats.saving import writable_format, write_world
 from vrtools.scene.measure import bounds
@@ -33,23 +33,16 @@ class Conversion:
 
 
 def convert(
-    source: PathLike,
-    target: PathLike,
-    *,
-    to: str | None = None,
-    scale: float | None = None,
-    dos: bool = False,
-    lod: bool = False,
-    **reading: Any,
+    source: PathLike, target: PathLike, *, to: str | None = None, scale: float | None = None, **options: Any
 ) -> Conversion:
     """Convert a file, with the options of `load` and `save`; `to` overrides the target's extension.
 
     Raises `VrtoolsError` if it cannot, or if the output would replace any file that went into it.
     """
     writable_format(Path(target), to)
-    return deliver(
-        load(source, **reading), Path(source), Path(target), WriteOptions(dos, lod, to or ""), scale
-    )
+    reading, writing = split_options(options)
+    world = load(source, **reading)
+    return deliver(world, Path(source), Path(target), WriteOptions(**writing, format=to or ""), scale)
 
 
 def deliver(
@@ -59,12 +52,12 @@ def deliver(
     if not any(node.mesh for node in world.nodes):
         why = "".join(f"\n  {warning}" for warning in world.warnings[:20])
         raise VrtoolsError(f"{source}: there is no geometry here to write{why}")
-    losses, factor = write_world(world, target, options, scale, set(world.files))
-    notes = []
+    output, factor = write_world(world, target, options, scale, set(world.files))
+    notes = list(output.notes)
     if world.unit is None and (unit := writable_format(target, options.format).unit):
         size = " x ".join(f"{side:.4g}" for side in np.ptp(bounds(world), axis=0) * factor)
         notes.append(f"{target}: {source.name} has no unit, so this is {size} {'m' if unit == 1 else 'mm'}")
-    return Conversion(source, target, world.warnings + losses, notes)
+    return Conversion(source, target, world.warnings + output.warnings, notes)
 
 
 def convert_all(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vrtools.formats.registry import HEAD, by_content, by_extension
 
-_NOT_MODELS = ("cfg", "pal")
+_NOT_MODELS = ("cfg", "pal", "mjcf")
 _DEC_HEADERS = (".aoff", ".aof")
 
 
@@ -23,8 +23,8 @@ def models_in(folder: Path, avoid: Path | None = None) -> tuple[list[Path], list
 
 
 def _is_model(path: Path) -> bool:
-    """By its extension; or if it has none, by its content."""
-    if path.suffix:
+    """By its extension; or if that does not tell, by its content."""
+    if path.suffix and path.suffix.lower() != ".xml":  # Most XML is something else.
         return any(kind.name not in _NOT_MODELS for kind in by_extension(path))
     if path.is_file():
         with suppress(OSError), path.open("rb") as file:

@@ -50,6 +50,8 @@ FEATURES: dict[str, tuple[Callable[[World], int], str, str]] = {
     ),
     "clips": (lambda w: len(w.clips), "left out the recorded motion of {}", "object"),
     "two sides": (_surfaces(lambda s: s.two_sided), "cannot mark {} as two-sided", "surface"),
+    "bodies": (lambda w: len(w.mechanics.solids), "left out the physics of {}", "solid"),
+    "shape types": (lambda w: len(w.mechanics.shape_types), "left out {}", "physics shape type"),
     "splits": (lambda w: len(w.splits), "left out {}", "split"),
     "origin": (lambda w: int(w.origin is not None), "left out {}", "geographic origin"),
 }

@@ -66,6 +66,8 @@ FORMATS = (
     Format("wld", "wld", ".wld .ani", MILLIMETRE, True, rb"(?s:.*?)^[ \t]*" + _WLD_WORD + rb"[ \t]"),
     Format("fig", "fig", ".fig", MILLIMETRE, True, rb"(?s:.*?)\bplgfile\s*="),
     Format("raw", "raw", ".raw .tpoly", None, True, _COMMENTS + _RAW_START),
+    Format("xml", "xml", ".xml .me", 1, True, rb"(?s:.*?)<ME[\s>]"),
+    Format("mjcf", "mjcf", ".mjcf", 1, True),
     Format("cfg", "wld", ".cfg", MILLIMETRE),
     Format("pal", "pal", ".pal"),
     Format("lsystem", "lsystem", ".ls .l .lsys"),

@@ -1,6 +1,6 @@
 """Writing a World in any format."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from vrtools.source.errors import VrtoolsError
 from vrtools.source.output import Output
 
 _REND386 = ("plg", "wld", "fig")
+_OF_PRIMITIVES = ("xml", "mjcf")
 
 
 def save(
@@ -23,23 +24,32 @@ def save(
     scale: float | None = None,
     dos: bool = False,
     lod: bool = False,
+    max_parts: int | None = None,
+    tolerance: float | None = None,
+    density: float | None = None,
+    shapes: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Write a world in the format of the path's extension, and return what that format could not keep.
 
     Lengths are converted if both the world and the format have a unit; `scale` replaces that factor.
     For PLG, WLD and FIG, `dos` keeps to what REND386 can load, and `lod` adds simplified levels of detail.
+    For XML and MJCF, each solid gets up to `max_parts` primitives, until they stray less than `tolerance`
+    of its diagonal, and its mass from `density`. `shapes` gives nodes, by name, a physics shape type.
     If writing fails, a file already at `path` is left as it was.
     """
-    return write_world(world, Path(path), WriteOptions(dos, lod, format or ""), scale)[0]
+    options = WriteOptions(dos, lod, format or "", max_parts, tolerance, density, shapes)
+    return write_world(world, Path(path), options, scale)[0].warnings
 
 
 def write_world(
     world: World, path: Path, options: WriteOptions, scale: float | None, protected: Collection[Path] = ()
-) -> tuple[list[str], float]:
-    """The same, sparing some files. Also returns the factor that lengths were multiplied by."""
+) -> tuple[Output, float]:
+    """The same, sparing some files. Returns the output, and the factor that lengths were multiplied by."""
     kind = writable_format(path, options.format)
     if (options.dos or options.lod) and kind.name not in _REND386:
         raise VrtoolsError(f"{path}: dos and lod are options for PLG, WLD and FIG, not {kind.name.upper()}")
+    if (options.fitting or options.shapes) and kind.name not in _OF_PRIMITIVES:
+        raise VrtoolsError(f"{path}: max-parts, tolerance, density and shape are options for XML and MJCF")
     if scale is not None and not 1e-15 <= scale <= 1e15:
         raise VrtoolsError(f"{path}: the scale must be above zero and of a usable size, not {scale:g}")
     factor = scale or (world.unit / kind.unit if world.unit and kind.unit else 1)
@@ -47,7 +57,7 @@ def write_world(
         if options.dos:
             factor *= _dos_factor(world, factor, scale is not None, output)
         kind.module.write(scaled(world, factor), output, replace(options, format=kind.name))
-    return output.warnings, factor
+    return output, factor
 
 
 def _dos_factor(world: World, factor: float, fixed: bool, output: Output) -> float:

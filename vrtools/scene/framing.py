@@ -47,6 +47,9 @@ def _survey(world: World) -> tuple[Floats, Floats]:
     placed = list(world.placed())
     # Old worlds park single points far away as timers, so those count only if there is nothing else.
     placed = [entry for entry in placed if len(entry[1].polygons.indices) > 1] or placed
+    # A scene's ground plane has no real edge to keep in view.
+    solids, endless = world.mechanics.solids, world.mechanics.is_endless
+    placed = [entry for entry in placed if not (entry[0] in solids and endless(solids[entry[0]]))] or placed
     toward = np.array([-transforms.rotation(view)[:, 2] for view in _VIEWS])
     share = max(_SAMPLES // max(len(placed), 1), 8)
     samples = {mesh: _sample(mesh, share) for mesh in {mesh for _, mesh, _ in placed}}

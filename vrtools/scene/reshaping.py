@@ -84,26 +84,6 @@ def scaled(world: World, factor: float) -> World:
     """A copy at another scale, or for a factor of 1 the world itself."""
     if factor == 1:
         return world
-    result = _still_copy(world)
+    result = world.copy()
     transform(result, transforms.affine(transforms.scaling(factor)))
-    return result
-
-
-def _still_copy(world: World) -> World:
-    """Enough of a copy to transform and write out."""
-    result = World()
-    vars(result).update(
-        {k: v for k, v in vars(world).items() if k[0] != "_" and k not in ("cameras", "revisions")}
-    )
-    twins: dict[Node | None, Node | None] = {None: None}
-    for old in world.nodes:
-        new = twins[old] = result.add(name=old.name, position=old.position, rotation=old.rotation)
-        new.show(old.levels, old.surfaces)
-        new.shape, new.depth_type, new.label, new.fixed = old.shape, old.depth_type, old.label, old.fixed
-    for old, new in zip(world.nodes, result.nodes, strict=True):
-        new.attach(twins[old.parent])
-    result.cameras.update({key: replace(c, parent=twins[c.parent]) for key, c in world.cameras.data.items()})
-    result.lights = [replace(light, parent=twins[light.parent]) for light in world.lights]
-    result.clips = [replace(clip, node=twins[clip.node] or clip.node) for clip in world.clips]
-    result.viewing = replace(world.viewing)
     return result

@@ -18,6 +18,7 @@ from vrtools.geometry.mesh import Mesh
 from vrtools.scene.animation import Clip, ColourCycle, Cue, Machine, Script, Spin
 from vrtools.scene.camera import Camera, Light
 from vrtools.scene.framing import frame
+from vrtools.scene.mechanics import Mechanics
 from vrtools.scene.node import Node
 from vrtools.scene.palette import DEFAULT_PALETTE, Palette
 from vrtools.scene.settings import Backdrop, Stereo, Viewing
@@ -94,6 +95,7 @@ class World:
         self.clips: list[Clip] = []
         self.recording: list[Cue] = []
         self.scripts: list[Script] = []
+        self.mechanics = Mechanics()
         self.warnings: list[str] = []
         self.format: str | None = None  # What it was read as,
         self.files: list[Path] = []  # every file that went into it,

@@ -1,5 +1,6 @@
 """Output files, which appear whole or not at all."""
 
+import re
 import secrets
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ class Output:
         """`protected` holds the resolved paths of files that must not be replaced."""
         self.path = path
         self.warnings: list[str] = []
+        self.notes: list[str] = []
         self._protected = protected
         self._pending: dict[Path, tuple[Path, BinaryIO]] = {}
 
@@ -41,6 +43,10 @@ class Output:
         """Note something that the format could not keep."""
         if (warning := f"{self.path}: {message}") not in self.warnings:
             self.warnings.append(warning)
+
+    def note(self, message: str) -> None:
+        """Report a fact about the result."""
+        self.notes.append(f"{self.path}: {message}")
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +72,11 @@ class Output:
 def encode(text: str) -> bytes:
     """Text as bytes. Bytes of a name that were not UTF-8 when read go out as they came in."""
     return text.encode("utf-8", "surrogateescape")
+
+
+def xml_text(text: str) -> str:
+    """Text without the characters that XML has no way to hold."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "_", text)
 
 
 def float_format(values: NDArray[np.floating]) -> str:

@@ -12,6 +12,7 @@ from vrtools.formats.wld.geography import Geography
 from vrtools.formats.wld.lighting import Lighting
 from vrtools.formats.wld.machines import Machines
 from vrtools.formats.wld.objects import Objects
+from vrtools.formats.wld.physics import Physics
 from vrtools.formats.wld.stereo import StereoSettings
 from vrtools.formats.wld.surfaces import Surfaces
 from vrtools.formats.wld.syntax import Statement, parse_statements
@@ -73,6 +74,7 @@ class _Reader(Statements):
             lighting,
             StereoSettings(context),
             Areas(context),
+            Physics(context),
             Machines(context),
             Geography(context, unit),
         ]

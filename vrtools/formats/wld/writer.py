@@ -30,7 +30,9 @@ _FAR = 16_000_000
 def write(world: World, output: Output, options: WriteOptions) -> None:
     """Write the world, with its objects and any palette in a folder beside the file."""
     report_losses(
-        world, output, kept_by_plg(options) | {"levels", "hierarchy", "cameras", "lights", "splits", "origin"}
+        world,
+        output,
+        kept_by_plg(options) | {"levels", "hierarchy", "cameras", "lights", "splits", "origin", "shape types"},
     )
     writer = _Writer(world, output, options)
     sections = writer.settings(), writer.splits(), writer.objects(), writer.lights(), writer.cameras()
@@ -50,6 +52,7 @@ class _Writer:
         self._mounts = {c.parent for c in world.cameras.data.values()} | {
             light.parent for light in world.lights
         }
+        self._mounts |= world.mechanics.shape_types.keys()
         self.names: dict[Node | None, str] = {None: "."}
 
     def length(self, value: float) -> str:
@@ -109,6 +112,9 @@ class _Writer:
         yield from (
             self.node(node) for root in self.world.roots for node in root.walk() if node not in self.names
         )
+        for node, kind in self.world.mechanics.shape_types.items():
+            if node in self.world and not self.dos:
+                yield f"physics {self.names[node]} {kind}"
 
     def node(self, node: Node) -> str:
         named = node.name or node.children or node in self._mounts or not node.mesh

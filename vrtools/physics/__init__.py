@@ -1,0 +1,1 @@
+"""Primitive fitting, mass properties, physics cost, MJCF and simulation."""

@@ -1,0 +1,182 @@
+"""Rigid bodies and their joints, as plain data.
+
+Unlike the rest of a world, these numbers are in the XML scene's terms, which are also MuJoCo's:
+right-handed, Z up, metres, radians. A pose is a 4x4 matrix. Most fields are named for their XML tags.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from vrtools.geometry.arrays import Floats, Triple
+
+if TYPE_CHECKING:
+    from vrtools.scene.node import Node
+
+SHAPE_TYPES = ("prim", "convex", "none")
+DEFAULT_MATERIAL = "default"
+Tint = tuple[float, float, float, float]  # RGBA from 0 to 1.
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Of the whole simulation."""
+
+    gravity: Triple = (0.0, 0.0, -9.81)
+    epsilon: float | None = None
+    gamma: float | None = None
+    vel_thresh: float | None = None
+    angvel_thresh: float | None = None
+    acc_thresh: float | None = None
+    angacc_thresh: float | None = None
+    alive_window: float | None = None
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a solid is made of."""
+
+    num: float | None = None
+    density: float | None = None
+
+
+@dataclass(frozen=True)
+class Contact:
+    """How two materials meet."""
+
+    restitution: float | None = None
+    softness: float | None = None
+    force: float | None = None
+    forces: tuple[float, ...] | None = None
+    static_friction: float | None = None
+    dynamic_friction: float | None = None
+
+
+@dataclass(frozen=True)
+class Primitive:
+    """A centred shape with its axis on Z. `sizes` depends on the kind.
+
+    box: three sides; sphere: radius; cylinder and cone: radius and height; plane: none; square: two sides;
+    frustum: two radii, height and corners; line: start and end; frame: an arrow's width and length.
+    """
+
+    kind: str
+    sizes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Graphic:
+    """A shape that is drawn and never touched."""
+
+    primitive: str
+    pose: Floats
+    colour: Tint | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One geometry of a solid. What it leaves unsaid comes from the solid."""
+
+    geometry: str
+    pose: Floats
+    material: str | None = None
+    density: float | None = None
+    colour: Tint | None = None
+    graphics: tuple[Graphic, ...] = ()  # Drawn in its place.
+
+
+@dataclass(frozen=True)
+class Body:
+    """A solid's mass and first motion. Vectors of motion are in the world's axes."""
+
+    enabled: bool = True
+    mass: float | None = None
+    moi: tuple[float, ...] | None = None  # xx, xy, xz, yy, yz, zz of the tensor, about the centre of mass.
+    com: Triple | None = None
+    force: Triple | None = None
+    torque: Triple | None = None
+    vel: Triple | None = None
+    angvel: Triple | None = None
+    damp: tuple[float, float] | None = None
+    fastspin: Triple | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """A rigid thing. Its node has its name and its pose."""
+
+    parts: tuple[Part, ...]
+    material: str | None = None
+    density: float | None = None
+    colour: Tint | None = None
+    frozen: bool = False
+    body: Body = Body()
+    graphics: tuple[Graphic, ...] = ()  # Drawn in place of all the parts.
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A joint's stops and its motor. Each is on if its numbers are given, unless it is switched off."""
+
+    active: bool | None = None
+    stiff_thresh: float | None = None
+    lo_stop: float | None = None
+    up_stop: float | None = None
+    lo_stiff: float | None = None
+    up_stiff: float | None = None
+    lo_damp: float | None = None
+    up_damp: float | None = None
+    lo_rest: float | None = None
+    up_rest: float | None = None
+    powered: bool | None = None
+    desvel: float | None = None
+    maxforce: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """A bsjoint, hinge, prismatic, spring, linear1 or linear2, of the first solid against the second."""
+
+    kind: str
+    name: str
+    first: Node
+    second: Node | None  # None is the fixed world.
+    pose: Floats  # In the first solid's frame.
+    enabled: bool = True
+    axis: Triple | None = None  # In the joint's own frame; by default Z.
+    pos1: Triple | None = None
+    pos2: Triple | None = None
+    length: float | None = None
+    stiffness: float | None = None
+    damping: float | None = None
+    limit: Limit = Limit()
+
+
+@dataclass
+class Mechanics:
+    """All of the above for one world."""
+
+    settings: Settings = Settings()
+    materials: dict[str, Material] = field(default_factory=dict)
+    contacts: dict[tuple[str, str], Contact] = field(default_factory=dict)
+    geometries: dict[str, Primitive] = field(default_factory=dict)
+    graphic_primitives: dict[str, Primitive] = field(default_factory=dict)
+    solids: dict[Node, Solid] = field(default_factory=dict)
+    graphics: dict[Node, Graphic] = field(default_factory=dict)
+    joints: list[Joint] = field(default_factory=list)
+    # A checksum of how each of those nodes was first drawn. One that has since changed is fitted anew.
+    drawn: dict[Node, int] = field(default_factory=dict)
+    shape_types: dict[Node, str] = field(default_factory=dict)
+
+    def shape_type(self, node: Node) -> str:
+        """A node's own, or else its root's, or else "prim"."""
+        root = node
+        while root.parent and self.shape_types:
+            root = root.parent
+        return self.shape_types.get(node) or self.shape_types.get(root, "prim")
+
+    def is_endless(self, solid: Solid) -> bool:
+        """Whether it has a plane, and so cannot move."""
+        return any(self.geometries[part.geometry].kind == "plane" for part in solid.parts)
