@@ -76,8 +76,16 @@ def test_xml_to_xml_loses_nothing(write, read):
     assert leaves(second.mechanics) == pytest.approx(leaves(first.mechanics), abs=1e-9)
     assert vrtools.measure(second).area == pytest.approx(vrtools.measure(first).area)
     hinge, thing = second.mechanics.joints[1], second.mechanics.solids[second.find("a <& b")]
-    assert (hinge.limit.lo_stop, hinge.limit.up_rest, hinge.second.name) == (pytest.approx(-np.pi / 6), 0.2, "sub.a")
-    assert (thing.body.moi[3], thing.colour[3], second.mechanics.contacts["oak", "tin"].forces) == (4, 0.5, (7, 8))
+    assert (hinge.limit.lo_stop, hinge.limit.up_rest, hinge.second.name) == (
+        pytest.approx(-np.pi / 6),
+        0.2,
+        "sub.a",
+    )
+    assert (thing.body.moi[3], thing.colour[3], second.mechanics.contacts["oak", "tin"].forces) == (
+        4,
+        0.5,
+        (7, 8),
+    )
 
 
 @pytest.mark.parametrize(
@@ -117,10 +125,14 @@ def test_graphic_primitives(read, shape, high, area):
 
 def test_shapes_face_outward(read):
     shapes = tag("geometries", tag("cylinder", id="can", params=(1, 2)))
-    world = read("s.xml", scene(shapes, solid("a", "can"), solid("b", "ball"), solid("c", "cube"), solid("d", "floor")))
+    world = read(
+        "s.xml", scene(shapes, solid("a", "can"), solid("b", "ball"), solid("c", "cube"), solid("d", "floor"))
+    )
     vrtools.save(world, "s.stl")
     rows = np.frombuffer(open("s.stl", "rb").read()[84:], "(4,3)<f4,<u2")["f0"]  # noqa: PTH123, SIM115
-    outward = np.einsum("ni,ni->n", np.cross(rows[:, 2] - rows[:, 1], rows[:, 3] - rows[:, 1]), rows[:, 1] + (0, 0.01, 0))
+    outward = np.einsum(
+        "ni,ni->n", np.cross(rows[:, 2] - rows[:, 1], rows[:, 3] - rows[:, 1]), rows[:, 1] + (0, 0.01, 0)
+    )
     assert (outward > 0).all()
 
 
@@ -182,7 +194,9 @@ def test_entities_are_never_expanded(write, read, entity):
 def test_imports_that_multiply_are_refused(write):
     write("0.xml", scene(solid("a", "cube")))
     for level in range(1, 12):
-        write(f"{level}.xml", tag("me", *(tag("import", id=f"i{n}", name=f"{level - 1}.xml") for n in range(9))))
+        write(
+            f"{level}.xml", tag("me", *(tag("import", id=f"i{n}", name=f"{level - 1}.xml") for n in range(9)))
+        )
     with pytest.raises(vrtools.LimitError):
         vrtools.load("11.xml")
 

@@ -11,7 +11,7 @@ SHAPES = """<GEOMETRIES>
 </GEOMETRIES>"""
 
 
-def tag(name, *inner, **children):
+def tag(name, /, *inner, **children):
     """An element. A keyword is a child, and a tuple is its numbers."""
     for child, value in children.items():
         text = ", ".join(map(str, value)) if isinstance(value, tuple) else value

@@ -20,7 +20,8 @@ def cost(run, *words, status=0):
 
 
 @pytest.mark.parametrize(
-    ("name", "least", "most"), [("box", 1, 1), ("sphere", 1, 1), ("ell", 2, 2), ("tube", 4, 16), ("torus", 6, 32)]
+    ("name", "least", "most"),
+    [("box", 1, 1), ("sphere", 1, 1), ("ell", 2, 2), ("tube", 4, 16), ("torus", 6, 32)],
 )
 def test_costs(run, name, least, most):
     vrtools.save(SHAPES[name](), "a.off")
@@ -31,7 +32,9 @@ def test_costs(run, name, least, most):
 @pytest.fixture
 def cart(write):
     vrtools.save(SHAPES["ell"](), "ell.plg")
-    lines = [f"object {name}=ell 1,1,1 0,0,0 {x},0,0 0 . cart" for name, x in (("left", 2000), ("right", 4000))]
+    lines = [
+        f"object {name}=ell 1,1,1 0,0,0 {x},0,0 0 . cart" for name, x in (("left", 2000), ("right", 4000))
+    ]
     return "\n".join(["object cart=ell", *lines, ""])
 
 
@@ -45,7 +48,10 @@ def test_a_roots_type_is_the_default_for_its_parts(write, run, cart):
 
 def test_above_the_limit_it_fails_and_says_what_would_help(write, run, cart):
     assert cost(run, write("w.wld", cart), "--limit", 6)["cost"] == 6
-    assert "left (prim)  convex saves 1, none saves 2" in run("physics-cost", "w.wld", "--limit", 5, status=1).stdout
+    assert (
+        "left (prim)  convex saves 1, none saves 2"
+        in run("physics-cost", "w.wld", "--limit", 5, status=1).stdout
+    )
 
 
 def test_the_hulls_can_be_written(write, run, cart):

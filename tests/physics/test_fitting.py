@@ -16,7 +16,10 @@ from vrtools.geometry import transforms
 POINTS = np.random.default_rng(0).uniform(-1.1, 1.1, (60_000, 3))  # In the library's frame.
 X, Y, Z = POINTS.T
 ARC = np.radians(np.linspace(0, 90, 10))
-BOWL = [*zip(np.sin(ARC), -np.cos(ARC), strict=True), *zip(0.85 * np.cos(ARC), -0.85 * np.sin(ARC), strict=True)]
+BOWL = [
+    *zip(np.sin(ARC), -np.cos(ARC), strict=True),
+    *zip(0.85 * np.cos(ARC), -0.85 * np.sin(ARC), strict=True),
+]
 
 
 def placed(model, **placing):
@@ -26,12 +29,14 @@ def placed(model, **placing):
 
 
 def block(low, high):
-    return placed(generate.box(np.subtract(high, low)), position=np.add(low, high) / 2 * (1, 0, 1) + (0, low[1], 0))
+    return placed(
+        generate.box(np.subtract(high, low)), position=np.add(low, high) / 2 * (1, 0, 1) + (0, low[1], 0)
+    )
 
 
 def blocks(*spans):
     """Their union, and which of POINTS are in it."""
-    within = [((POINTS > low) & (POINTS < high)).all(axis=1) for low, high in spans]
+    within = [((low < POINTS) & (high > POINTS)).all(axis=1) for low, high in spans]
     return generate.union(*(block(*span) for span in spans)), np.any(within, axis=0)
 
 
@@ -144,9 +149,13 @@ def test_terrain_is_covered_within_the_budget_and_stays_thin(write):
     assert 20 < len(fitted(land, max_parts=60)) <= 60
     points = next(transforms.apply(matrix, mesh.vertices) for _, mesh, matrix in land.placed())[:, [0, 2, 1]]
     lift = np.array([0, 0, np.ptp(points[:, 0])])
-    covered = np.any([inside("fit.xml", points + share * lift) for share in np.linspace(-0.02, 0.02, 41)], axis=0)
+    covered = np.any(
+        [inside("fit.xml", points + share * lift) for share in np.linspace(-0.02, 0.02, 41)], axis=0
+    )
     assert covered.mean() > 0.9
-    assert inside("fit.xml", points + 0.12 * lift).mean() < 0.01 > inside("fit.xml", points - 0.12 * lift).mean()
+    assert (
+        inside("fit.xml", points + 0.12 * lift).mean() < 0.01 > inside("fit.xml", points - 0.12 * lift).mean()
+    )
 
 
 def test_mass_comes_from_the_mesh_not_the_parts(write):
@@ -165,18 +174,25 @@ def test_a_world_keeps_its_colours_instances_and_fixed_objects(write, run):
     write("w.wld", "object a<&=cube 1,1,1 0,0,0 1000,2000,3000\nfixedobj b=cube 1,1,1 0,45,0\nobject rope")
     run("convert", "w.wld", "w.xml")
     root = ElementTree.parse("w.xml").getroot()
-    assert [(s.findtext("ID"), s.findtext("FROZEN")) for s in root.findall("SOLID")] == [("a<&", None), ("b", "1")]
+    assert [(s.findtext("ID"), s.findtext("FROZEN")) for s in root.findall("SOLID")] == [
+        ("a<&", None),
+        ("b", "1"),
+    ]
     assert len(root.find("GEOMETRIES")) == 1 and numbers(root, "SOLID/POS") == pytest.approx([1, 3, 2])
     assert numbers(root, "GRAPHICPRIMS/LINE/END") == pytest.approx([0, 0, 0.5])
     before, after = vrtools.load("w.wld"), vrtools.load("w.xml")
     assert after.find("a<&").surfaces[0].colour == before.find("a<&").surfaces[0].plain_rgba(before.palette)
-    assert np.array(vrtools.measure(after).bounds) * 1000 == pytest.approx(np.array(vrtools.measure(before).bounds), abs=0.01)
+    assert np.array(vrtools.measure(after).bounds) * 1000 == pytest.approx(
+        np.array(vrtools.measure(before).bounds), abs=0.01
+    )
 
 
 def test_a_figures_segments_are_joined_at_their_pivots(run):
     run("convert", "sailor", "sailor.xml", "--max-parts", 8)
     figure, root = vrtools.load("sailor"), ElementTree.parse("sailor.xml").getroot()
-    joints = {j.findtext("SOLID_IDS").split(",")[0]: numbers(j, "POS", (0, 0, 0)) for j in root.findall("BSJOINT")}
+    joints = {
+        j.findtext("SOLID_IDS").split(",")[0]: numbers(j, "POS", (0, 0, 0)) for j in root.findall("BSJOINT")
+    }
     assert len(joints) == len(root.findall("SOLID")) - 1 > 5
     for name, place in joints.items():
         assert place[[0, 2, 1]] * 1000 == pytest.approx(figure.find(name).pose[:3, 3], abs=1e-3)
@@ -184,20 +200,27 @@ def test_a_figures_segments_are_joined_at_their_pivots(run):
 
 def test_shape_types_are_honoured(write, run):
     vrtools.save(generate.torus(), "ring.plg")
-    write("w.wld", "object hoop=ring\nobject ghost=ring 1,1,1 0,0,0 5000,0,0\nphysics hoop CONVEX\nphysics ghost none")
+    write(
+        "w.wld",
+        "object hoop=ring\nobject ghost=ring 1,1,1 0,0,0 5000,0,0\nphysics hoop CONVEX\nphysics ghost none",
+    )
     run("convert", "w.wld", "copy.wld")
     run("convert", "copy.wld", "fit.xml", "--max-parts", 12)
     middle = np.mean(vrtools.measure(vrtools.load("ring.plg")).bounds, axis=0)[[0, 2, 1]] / 1000
     root = ElementTree.parse("fit.xml").getroot()
     assert inside("fit.xml", middle[None]).all()
-    assert [s.findtext("ID") for s in root.findall("SOLID")] == ["hoop"] and len(root.findall("GRAPHICS")) == 12
+    assert [s.findtext("ID") for s in root.findall("SOLID")] == ["hoop"] and len(
+        root.findall("GRAPHICS")
+    ) == 12
     run("convert", "w.wld", "fit.xml", "--max-parts", 12, "--shape", "hoop=prim")
     assert not inside("fit.xml", middle[None]).any()
 
 
 def test_options_that_do_not_apply_are_refused(run):
     assert "options for XML and MJCF" in run("convert", "fir", "x.glb", "--max-parts", 3, status=1).stderr
-    assert "no part is named 'hed'" in run("convert", "sailor", "x.xml", "--shape", "hed=none", status=1).stderr
+    assert (
+        "no part is named 'hed'" in run("convert", "sailor", "x.xml", "--shape", "hed=none", status=1).stderr
+    )
     assert "limit of 10,000" in run("convert", "fir", "x.xml", "--max-parts", 10**9, status=1).stderr
 
 

@@ -174,9 +174,7 @@ class Model:
             stiffnesses = [name for name in vars(Limit()) if "stiff" in name or "damp" in name]
             self._unsupported(f"{joint.name!r}'s", limit, stiffnesses)
             if (limit.lo_rest or 0) != (limit.up_rest or 0):
-                self._warn(
-                    f"MuJoCo cannot express {joint.name!r}'s unequal RESTS, so the larger is used"
-                )
+                self._warn(f"MuJoCo cannot express {joint.name!r}'s unequal RESTS, so the larger is used")
         if (limit.powered or (limit.powered is None and limit.desvel is not None)) and limit.maxforce != 0:
             speed, most = limit.desvel or 0, limit.maxforce
             # Within the band where it is not at full force, a step must not be able to jump the band.
@@ -241,9 +239,7 @@ class Model:
                     f"MuJoCo cannot express the pair {a}, {b}'s STATIC_FRICTION, so the dynamic one is used"
                 )
             if contact != usual and counts[a, b] > _MOST_PAIRS:
-                self._warn(
-                    f"too many parts are of {a} and {b} for that MATERIALPAIR to be used"
-                )
+                self._warn(f"too many parts are of {a} and {b} for that MATERIALPAIR to be used")
             elif contact != usual:
                 shared, friction = contacts.attributes(contact, self._frequency)
                 pairs = {

@@ -32,7 +32,8 @@ def write(world: World, output: Output, options: WriteOptions) -> None:
     report_losses(
         world,
         output,
-        kept_by_plg(options) | {"levels", "hierarchy", "cameras", "lights", "splits", "origin", "shape types"},
+        kept_by_plg(options)
+        | {"levels", "hierarchy", "cameras", "lights", "splits", "origin", "shape types"},
     )
     writer = _Writer(world, output, options)
     sections = writer.settings(), writer.splits(), writer.objects(), writer.lights(), writer.cameras()

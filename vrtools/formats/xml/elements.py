@@ -36,7 +36,9 @@ def parse(source: Source) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     # The format's own description opens this tag with one spelling and closes it with the other.
     data = re.sub(rb"(</?)WITDH\b", rb"\1WIDTH", source.data, flags=re.IGNORECASE).rstrip(b"\x1a")
-    data = re.sub(rb"\A((?:\s|<!--(?s:.*?)-->)++)(<\?xml\s[^>]*>)", rb"\2\1", data)  # This must come first.
+    data = re.sub(
+        rb"\A(?:\xef\xbb\xbf)?((?:\s|<!--(?s:.*?)-->)++)(<\?xml\s[^>]*>)", rb"\2\1", data
+    )  # This must come first.
     try:
         root = Element(source, etree.fromstring(data, parser))
     except etree.XMLSyntaxError as error:
@@ -156,6 +158,8 @@ class Element:
             elif child.tag == "ROT":
                 pose[:3, :3] = child._rotation(np.reshape(child.numbers(9), (3, 3)).T)
             elif child.tag == "QUAT":
+                if not any(child.numbers(4)):
+                    raise child.error("a <QUAT> cannot be zero")
                 pose[:3, :3] = transforms.from_quaternion(np.roll(child.numbers(4), -1))
             else:
                 x, y, z = map(transforms.about_axis, np.eye(3), child.numbers(3))
