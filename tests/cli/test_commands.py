@@ -111,4 +111,4 @@ def test_the_first_run_says_that_it_compiles_and_later_ones_use_the_cache(write,
 
 @pytest.mark.parametrize("command", main.list_commands(None))
 def test_every_commands_help_has_an_example(run, command):
-    assert f"vrtools {command} " in run(command, "--help").stdout.partition("Example")[2]
+    assert f"vrtools {command}" in run(command, "--help").stdout.partition("Example")[2]

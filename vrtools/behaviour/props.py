@@ -42,6 +42,16 @@ def short(text: str) -> str:
     return text
 
 
+def find_model(file: str, folders: Sequence[Path], resolver: Resolver) -> Path | None:
+    """The file that `create` means. A world's script may not reach outside its own folders."""
+    for name in (file, f"{file}.plg"):
+        # Apart, so that `resolver` has no record of one that is refused.
+        path = Resolver().find(name, folders)
+        if path and any(path.resolve().is_relative_to(folder.resolve()) for folder in folders):
+            return resolver.find(name, folders)
+    return None
+
+
 class Props:
     """A position or a rotation is a joint's, relative to the parent, unless its name says `world`."""
 
@@ -66,14 +76,9 @@ class Props:
         return parts
 
     def _model(self, file: str) -> World:
-        """A world's script may not reach outside its own folders."""
         if file not in self._models:
-            names, bundled = [file, f"{file}.plg"], examples()
-            found = (Resolver().find(name, self._folders) for name in names)
-            inside = (
-                p for p in found if p and any(p.resolve().is_relative_to(f.resolve()) for f in self._folders)
-            )
-            if (path := next(inside, None) or bundled.get(file.lower())) is None:
+            bundled = examples()
+            if (path := find_model(file, self._folders, Resolver()) or bundled.get(file.lower())) is None:
                 cure = did_you_mean(file, bundled)
                 raise VrtoolsError(f"{quote(file)} is not in the world's folder, nor a bundled example{cure}")
             self._models[file] = next(

@@ -11,20 +11,8 @@ import click
 from vrtools.source.errors import VrtoolsError
 
 # Each command is the function of its own name in the module of that name.
-_COMMANDS = [
-    "view",
-    "render",
-    "info",
-    "check",
-    "convert",
-    "edit",
-    "merge",
-    "clean",
-    "generate",
-    "run",
-    "bob",
-    "physics-cost",
-]
+_COMMANDS = ["view", "render", "info", "check", "convert", "edit", "merge", "clean", "generate", "run", "bob"]
+_COMMANDS += ["physics-cost", "coords", "examples", "new", "pack"]
 
 
 class _Commands(click.Group):

@@ -2,17 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from vrtools.formats.examples import examples
 from vrtools.formats.options import ReadOptions
 from vrtools.formats.pal import read_palette
 from vrtools.formats.registry import format_named, format_of, read_source
+from vrtools.formats.zips import chosen, packed_options
 from vrtools.geometry.axes import Axes, Up
 from vrtools.geometry.transforms import affine
 from vrtools.scene.reshaping import transform
 from vrtools.scene.world import World
+from vrtools.source.archives import within_zip
 from vrtools.source.errors import VrtoolsError, did_you_mean
-from vrtools.source.files import Resolver
+from vrtools.source.files import Resolver, Source
 
 PathLike = str | os.PathLike[str]
 
@@ -45,15 +48,39 @@ def load(
 ) -> World:
     """Read a file, or a bundled example by name. What was passed over is listed in `world.warnings`.
 
+    A zip stands for the one world in it, and `old.zip/park.wld` for one of several.
     `format` overrides the extension. `cfg` is a REND386 or AVRIL configuration file to read first.
     `unit` (a name such as "in", or metres) and `up` say what the file's own are. `dialect` names a PLG's,
     and `palette` is the file that colour numbers refer to. `lines` and `acis` bring in more of a DXF.
     Raises `VrtoolsError` if the file cannot be used.
     """
+    given = {"format": format, "cfg": cfg, "unit": unit, "up": up, "dialect": dialect, "palette": palette}
+    source, options = open_file(path, given | {"lines": lines, "acis": acis})
+    return read_world(source, **options)
+
+
+def open_file(path: PathLike, options: dict[str, Any]) -> tuple[Source, dict[str, Any]]:
+    """The file that `load` would read, and the options that are set: here, or else when it was packed."""
+    source = Resolver().open(locate(path))
+    given = {key: value for key, value in options.items() if value is not None and value is not False}
+    return source, packed_options(source.path) | given
+
+
+def read_world(
+    source: Source,
+    format: str | None = None,
+    cfg: PathLike | None = None,
+    unit: str | float | None = None,
+    up: Up | None = None,
+    dialect: str | None = None,
+    palette: PathLike | None = None,
+    lines: bool = False,
+    acis: bool = False,
+) -> World:
+    """The rest of `load`."""
     if up not in (None, "x", "y", "z"):
         raise VrtoolsError(f"the up axis must be x, y or z, not {up!r}")
-    metres, resolver = None if unit is None else metres_in(unit), Resolver()
-    source = resolver.open(locate(path))
+    metres, resolver = None if unit is None else metres_in(unit), source.resolver
     options = ReadOptions(
         Path(cfg) if cfg else None, up, dialect, Path(palette) if palette else None, lines, acis, metres
     )
@@ -69,7 +96,7 @@ def load(
         configure(world, resolver.open(options.cfg))
     if options.palette:
         world.palette = read_palette(resolver.open(options.palette))
-    world.warnings, world.files = resolver.warnings, list(resolver.loaded)
+    world.warnings, world.files = resolver.warnings, resolver.files
     return world
 
 
@@ -85,7 +112,9 @@ def metres_in(unit: str | float) -> float:
 
 
 def locate(path: PathLike) -> Path:
-    """The file itself if there is one, otherwise the bundled example of that name."""
+    """The file itself if there is one, or the world in a zip, otherwise the bundled example of that name."""
+    if inside := within_zip(Path(path)):
+        return chosen(*inside)
     if os.path.lexists(path):
         return Path(path)
     bundled, typed = examples(), Path(path)
@@ -94,5 +123,5 @@ def locate(path: PathLike) -> Path:
     neighbours = [entry.name for entry in typed.parent.glob("*")] if os.path.isdir(typed.parent) else []  # noqa: PTH112
     same = [name for name in neighbours if name.casefold() == typed.name.casefold()]
     if len(same) == 1:
-        return typed.with_name(same[0])
+        return locate(typed.with_name(same[0]))
     raise VrtoolsError(f"{os.fspath(path)}: no such file{did_you_mean(typed.name, [*neighbours, *bundled])}")

@@ -1,4 +1,4 @@
-"""Input files, and the resolver through which every reader opens them."""
+"""Input files, and the resolver through which every reader opens them, on disk or in a zip."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from vrtools.source import limits
+from vrtools.source.archives import Archive, Member, case_blind, is_zip, within_zip
 from vrtools.source.errors import FormatError, LimitError, VrtoolsError, counted
 
 
@@ -35,13 +36,18 @@ class Source:
         self.data = data
         self.resolver = resolver
 
-    @cached_property
-    def text(self) -> str:
-        """The text as DOS saw it: up to the first Ctrl-Z, with every kind of line end made a newline."""
+    @property
+    def exact_text(self) -> str:
+        """The text as DOS saw it: up to the first Ctrl-Z."""
         text = self.data.decode("utf-8-sig", "surrogateescape").partition("\x1a")[0].rstrip("\0")
         if "\0" in text:
             raise self.error("this is binary data, not text (if it is UTF-16 text, save it as UTF-8)")
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+        return text
+
+    @cached_property
+    def text(self) -> str:
+        """The same, with every kind of line end made a newline."""
+        return self.exact_text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
     def where(self, line: int | None = None, byte: int | None = None) -> str:
         """The place that a message starts with."""
@@ -68,10 +74,18 @@ class Resolver:
 
     def __init__(self) -> None:
         self.loaded: dict[Path, Source] = {}
+        self.found: dict[tuple[Path, str], Path] = {}  # What each name has led to, by folder and name.
+        self._zips: dict[Path, None] = {}
+        self._places: dict[Path, tuple[Archive, Member] | None] = {}
         self._warnings: dict[str, None] = {}
         self._unlisted = 0
         self._reading: list[Source] = []
         self._listings: dict[Path, dict[str, str]] = {}
+
+    @property
+    def files(self) -> list[Path]:
+        """The real path of each file read, and then of each zip that held one."""
+        return [*self.loaded, *self._zips]
 
     @property
     def warnings(self) -> list[str]:
@@ -99,6 +113,8 @@ class Resolver:
     def open(self, path: Path) -> Source:
         """Read a file. However it is spelt, the same file gives the same `Source`."""
         try:
+            if inside := within_zip(path):
+                return self._open_member(*inside, path)
             real = path.resolve()
             if real not in self.loaded:
                 limits.FILE_BYTES.check(path.stat().st_size, path)
@@ -107,6 +123,17 @@ class Resolver:
                 self.loaded[real] = Source(path, path.read_bytes(), self)
         except (OSError, ValueError, RuntimeError) as error:  # A NUL in the name; a loop of links.
             raise VrtoolsError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+        return self.loaded[real]
+
+    def _open_member(self, archive: Archive, typed: Member, path: Path) -> Source:
+        if (member := archive.spelt(typed)) is None:
+            raise VrtoolsError(f"{path}: the zip has no such file")
+        if member not in archive.members:
+            raise VrtoolsError(f"{path}: name a file within this, as in {path / 'NAME'}")
+        self._zips[outer := archive.path.resolve()] = None
+        if (real := outer.joinpath(*member)) not in self.loaded:
+            path = archive.path.joinpath(*member)
+            self.loaded[real] = Source(path, archive.read(member, path), self)
         return self.loaded[real]
 
     @contextmanager
@@ -124,12 +151,40 @@ class Resolver:
 
     def find(self, name: str, folders: Iterable[Path]) -> Path | None:
         """Look in each folder for a file with a DOS name: any letter case, either kind of slash."""
-        found = (self._follow(folder, parts) for folder in folders for parts in _readings(name, folder))
-        return next((path for path in found if path and os.path.isfile(path)), None)  # noqa: PTH113
+        for folder in folders:
+            if inside := self._place(folder):
+                path = inside[0].follow(inside[1], name, _readings(name, folder))
+            else:
+                paths = (self._follow(folder, parts) for parts in _readings(name, folder))
+                path = next((path for path in paths if path and os.path.isfile(path)), None)  # noqa: PTH113
+            if path:
+                self.found[folder, name] = path
+                return path
+        return None
 
     def entries(self, folder: Path) -> Iterator[Path]:
-        """What a folder holds, in order."""
-        return (folder / name for name in dict.fromkeys(self._listing(folder).values()))
+        """What a folder holds, in order, but for any zips."""
+        inside = self._place(folder)
+        listing = inside[0].listing(inside[1]) if inside else self._listing(folder)
+        paths = (folder / name for name in dict.fromkeys(listing.values()))
+        return (path for path in paths if not is_zip(path))
+
+    def below(self, folder: Path) -> list[Path]:
+        """The files at any depth in a folder, but for hidden ones."""
+        if inside := self._place(folder):
+            depth = len(inside[1])
+            members = [member[depth:] for member in inside[0].members if member[:depth] == inside[1]]
+            return sorted(folder.joinpath(*m) for m in members if m and not any(p[0] == "." for p in m))
+        paths = []
+        for here, folders, names in os.walk(folder):
+            folders[:] = (name for name in folders if name[0] != ".")
+            paths += [Path(here, name) for name in names if name[0] != "."]
+        return sorted(paths)
+
+    def _place(self, folder: Path) -> tuple[Archive, Member] | None:
+        if folder not in self._places:
+            self._places[folder] = within_zip(folder)
+        return self._places[folder]
 
     def _follow(self, folder: Path, parts: list[str]) -> Path | None:
         for part in parts:
@@ -144,10 +199,10 @@ class Resolver:
         """The folder's entries by exact and by case-blind name."""
         if folder not in self._listings:
             try:
-                names = sorted(entry.name for entry in folder.iterdir())
+                names = [entry.name for entry in folder.iterdir()]
             except OSError:
                 names = []
-            self._listings[folder] = {name.casefold(): name for name in names} | {n: n for n in names}
+            self._listings[folder] = case_blind({name: name for name in names})
         return self._listings[folder]
 
 

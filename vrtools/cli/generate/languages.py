@@ -42,7 +42,7 @@ def _lsystem(file: str, stats: bool = False, entries: bool = False, **options: A
     if stats:
         click.echo(json.dumps(asdict(drawing.stats)))
     if world:
-        world.files = list(source.resolver.loaded)
+        world.files = source.resolver.files
     return world
 
 

@@ -58,10 +58,10 @@ def keywords() -> frozenset[str]:
     return frozenset(parser.get_terminal(name).pattern.value for name in first - {"KEYWORD"})
 
 
-def parse_statements(source: Source) -> Iterator[Statement]:
-    """Each line of the file that is not blank or a comment."""
+def parse_statements(source: Source, only: re.Pattern[str] | None = None) -> Iterator[Statement]:
+    """Each line of the file that is not blank or a comment, or those of them that hold the pattern `only`."""
     for number, line in enumerate(source.text.split("\n"), 1):
-        if line.replace(",", " ").lstrip()[:1] not in ("", "#", "*"):
+        if line.replace(",", " ").lstrip()[:1] not in ("", "#", "*") and (only is None or only.search(line)):
             yield _statement(source, number, line)
 
 

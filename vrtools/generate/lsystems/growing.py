@@ -29,7 +29,7 @@ def lsystem(
     """Grow an LPARSER `.ls`, Fractint `.l` or `.lsys` file. None leaves a choice to the file."""
     source = Resolver().open(Path(file))
     world = world_of(draw(source, Request(entry, depth, angle, thickness, shape, mutations, seed)), source)
-    world.warnings, world.files = source.resolver.warnings, list(source.resolver.loaded)
+    world.warnings, world.files = source.resolver.warnings, source.resolver.files
     return world
 
 

@@ -227,8 +227,8 @@ class Library:
 
     def drawing(self, file: Any, *, layer: Any = None, sides: Any = 48) -> Items:
         """The one chain of points in a DXF drawing, or a list of its several loops."""
-        path: Path = self.open(file).path
-        self.spend(30 * _GENERATOR + path.stat().st_size)
+        path: Path = (source := self.open(file)).path
+        self.spend(30 * _GENERATOR + len(source.data))
         chains = profiles.read_outlines(path, layer=None if layer is None else str(layer), sides=sides)
         if len(chains) == 1:
             return self._points(chains[0])

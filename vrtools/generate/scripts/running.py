@@ -40,7 +40,7 @@ def script(
     with resolver.reading(source, None):
         world = run(source, load_model if load else None, variables or {}, seed)
     world.warnings = [*resolver.warnings, *(warning for model in models for warning in model.warnings)]
-    world.files = [*resolver.loaded, *(path for model in models for path in model.files)]
+    world.files = [*resolver.files, *(path for model in models for path in model.files)]
     return world
 
 
