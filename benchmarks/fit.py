@@ -101,9 +101,8 @@ def conversions(folder, target):
         seconds.append(time.perf_counter() - start)
         if vrtools.measure(source := vrtools.load(path)).area:
             distances.append(distance(source, target))
-            print(
-                f"{path.name:28} {seconds[-1]:5.1f} s {distances[-1]:6.1%}  {done.notes[0].partition(': ')[2]}"
-            )
+            said = done.notes[0].partition(": ")[2]
+            print(f"{path.name:28} {seconds[-1]:5.1f} s {distances[-1]:6.1%}  {said}", flush=True)
     close = sum(each < 0.02 for each in distances)
     print(f"{len(seconds)} models: median {np.median(seconds):.1f} s, longest {max(seconds):.1f} s")
     print(f"{close} of the {len(distances)} with faces are within 2%; median {np.median(distances):.1%}")

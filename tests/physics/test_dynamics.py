@@ -153,8 +153,9 @@ def test_damping_first_forces_and_spin(play):
 
 
 def test_what_is_frozen_or_disabled_stays(play):
-    running = play(solid("a", "cube", frozen=1), solid("b", "cube", tag("body", enabled=0), pos=(1, 0, 0)),
-                   solid("c", "ball", pos=(2, 0, 0)), joint("bsjoint", "c, WORLD", pos=(2, 0, 1), enabled=0))  # fmt: skip
+    still = solid("a", "cube", frozen=1), solid("b", "cube", tag("body", enabled=0), pos=(1, 0, 0))
+    loose = solid("c", "ball", pos=(2, 0, 0)), joint("bsjoint", "c, WORLD", pos=(2, 0, 1), enabled=0)
+    running = play(*still, *loose)
     running.advance(1)
     assert [running.position(name)[1] for name in "abc"] == pytest.approx([0, 0, -G / 2], abs=0.005)
 

@@ -94,7 +94,7 @@ def test_a_torus_keeps_its_hole_and_the_report_is_true(run):
     vrtools.save(centred(generate.torus(0.75, 0.25)), "torus.off")
     note = run("convert", "torus.off", "fit.xml").stderr
     real = overlap(np.hypot(np.hypot(X, Z) - 0.75, Y) < 0.25)
-    assert real >= 0.85 and not inside("fit.xml", POINTS[np.hypot(X, Z) < 0.45][:, [0, 2, 1]]).any()
+    assert real >= 0.9 and not inside("fit.xml", POINTS[np.hypot(X, Z) < 0.45][:, [0, 2, 1]]).any()
     parts, said = re.search(r"(\d+) parts in 1 solid; volume overlap ([\d.]+)", note).groups()
     assert int(parts) == len(parts_in("fit.xml")) and float(said) == pytest.approx(real, abs=0.04)
 
@@ -102,7 +102,7 @@ def test_a_torus_keeps_its_hole_and_the_report_is_true(run):
 def test_a_bowl_stays_hollow_and_holds_a_ball(write):
     fitted(generate.revolve(BOWL, sides=32))
     radii = np.linalg.norm(POINTS, axis=1)
-    assert overlap((radii > 0.85) & (radii < 1) & (Y < 0)) >= 0.8
+    assert overlap((radii > 0.85) & (radii < 1) & (Y < 0)) >= 0.9
     assert not inside("fit.xml", POINTS[radii < 0.78][:, [0, 2, 1]]).any()
 
     text = open("fit.xml").read().replace("<BODY>", "<FROZEN>1</FROZEN><BODY>")  # noqa: PTH123, SIM115
@@ -147,12 +147,13 @@ def test_walls_become_thin_boxes(write):
 def test_terrain_is_covered_within_the_budget_and_stays_thin(write):
     land = generate.terrain(33, seed=2)
     assert 20 < len(fitted(land, max_parts=60)) <= 60
-    points = next(transforms.apply(matrix, mesh.vertices) for _, mesh, matrix in land.placed())[:, [0, 2, 1]]
+    mesh = next(mesh.transformed(matrix) for _, mesh, matrix in land.placed())
+    points = mesh.vertices[mesh.triangulation[0]].mean(axis=1)[:, [0, 2, 1]]
     lift = np.array([0, 0, np.ptp(points[:, 0])])
     covered = np.any(
         [inside("fit.xml", points + share * lift) for share in np.linspace(-0.02, 0.02, 41)], axis=0
     )
-    assert covered.mean() > 0.9
+    assert covered.mean() > 0.97
     assert (
         inside("fit.xml", points + 0.12 * lift).mean() < 0.01 > inside("fit.xml", points - 0.12 * lift).mean()
     )
@@ -166,6 +167,12 @@ def test_mass_comes_from_the_mesh_not_the_parts(write):
     assert numbers(body, "MASS") == pytest.approx([mass], rel=1e-3)
     assert numbers(body, "COM") == pytest.approx([0, 0, 1], abs=1e-3)
     assert numbers(body, "MOI") == pytest.approx([across, 0, 0, across, 0, 0.3 * mass], abs=0.01)
+
+
+def test_a_huge_model_reads_back(write):
+    fitted(generate.box((1e6, 1e6, 1e6)))
+    assert numbers(ElementTree.parse("fit.xml").getroot(), "SOLID/BODY/MASS") == pytest.approx([1e21])
+    assert vrtools.measure(vrtools.load("fit.xml")).area == pytest.approx(6e12)
 
 
 def test_a_world_keeps_its_colours_instances_and_fixed_objects(write, run):

@@ -10,14 +10,17 @@ from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, Mask
 from vrtools.geometry.axes import Z_UP
 from vrtools.geometry.mesh import Mesh
+from vrtools.physics.cloud import Cloud
 from vrtools.physics.exact import Fitted, as_boxes, as_plate, as_primitive, flat_patches
 from vrtools.physics.mass import simplex_moments
 from vrtools.physics.pieces import Piece, inside_grid, pieces_of, scatter
 from vrtools.physics.shapes import painted
-from vrtools.physics.splitting import Cloud, Splitter
+from vrtools.physics.splitting import Splitter
+from vrtools.physics.trimming import trimmed
 from vrtools.scene.mechanics import Primitive
 
 _SHEET = 0.002  # The thickness of a sheet, as a share of the diagonal.
+_SLACK = 0.025  # How far a face may move for the sake of volume, likewise.
 _GAUGE_POINTS, _GAUGE_SIDE = 3000, 56
 
 
@@ -27,12 +30,8 @@ class Fit:
 
     parts: list[Fitted]
     moments: Floats  # The mesh's own, at a density of 1. See `Mass.of`.
-    volumes: tuple[
-        float, float
-    ]  # Of the intersection and the union with its solid pieces; zeros if it has none.
-    distance: (
-        float  # The 95th percentile between the two surfaces, the worse way, as a share of the diagonal.
-    )
+    volumes: tuple[float, float]  # Of the intersection and the union with its solid pieces, or zeros.
+    distance: float  # Between the surfaces: the 95th percentile, the worse way, over the diagonal.
 
 
 def fit(mesh: Mesh, most: int, tolerance: float, progress: Callable[[float], None]) -> Fit | None:
@@ -47,7 +46,8 @@ def fit(mesh: Mesh, most: int, tolerance: float, progress: Callable[[float], Non
         if cloud.volume:  # A thin wall needs a closer fit than its surface alone would ask for.
             wall = 2 * cloud.volume / sum(piece.sizes.sum() for piece in rest if piece.solid)
             allowed = float(np.clip(wall * tolerance * 12, allowed / 8, allowed))
-        parts += Splitter(cloud, thickness, allowed).boxes(most - len(parts), progress)
+        boxes = Splitter(cloud, thickness, allowed).boxes(most - len(parts), progress)
+        parts += trimmed(boxes, cloud, _SLACK * diagonal) if cloud.volume else boxes
     return Fit(
         parts, _moments(pieces, thickness), _volumes(pieces, parts), _distance(pieces, parts) / diagonal
     )

@@ -1,7 +1,7 @@
 """Fitting boxes to any shape, by cutting whichever box strays most from it.
 
-The shape is a cloud of points on its surface and within its solid pieces. Every point stays in some box,
-so the result has no leaks, and a sheet or a thin wall gets boxes as thin as it is.
+Every point of the shape's cloud stays in some box, so the result has no leaks, and a sheet or a thin wall
+gets boxes as thin as it is.
 """
 
 import heapq
@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.cluster.vq import kmeans
 from scipy.spatial import KDTree
 
 from vrtools.geometry import transforms
-from vrtools.geometry.arrays import Floats, Ints, Mask, dots, unit
-from vrtools.physics.exact import Fitted, box_round, main_axes
-from vrtools.physics.pieces import Piece, inside_grid, scatter
+from vrtools.geometry.arrays import Floats, Ints, Mask
+from vrtools.physics.cloud import Cloud
+from vrtools.physics.exact import Fitted, box_round
 
-_SURFACE_POINTS, _GRID_CELLS, _INNER_POINTS = 40_000, 500_000, 25_000
 _SAMPLE = 260  # Points that stand for a cell while its axes are chosen.
 _LATTICE = np.indices((5, 5, 5)).reshape(3, -1).T / 2 - 1
 _LATTICE = _LATTICE[(abs(_LATTICE) == 1).any(axis=1)]  # On a box's faces.
@@ -34,52 +34,6 @@ _SEARCH = [
     _turns([-6, -3, 3, 6]),
     _turns([-1.5, 1.5]),
 ]
-
-
-class Cloud:
-    """Points on and in some pieces, and the means to tell how far any other point is outside them."""
-
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        random, corners = np.random.default_rng(0), np.concatenate([piece.corners for piece in pieces])
-        areas = np.concatenate([piece.areas for piece in pieces])
-        self.surface, owners = scatter(corners, _SURFACE_POINTS, random)
-        self.spacing = float(np.sqrt(np.linalg.norm(areas, axis=1).sum() / _SURFACE_POINTS))
-        self.normals = unit(areas)[owners]
-        self.slots = np.concatenate([piece.slots for piece in pieces])[owners]
-        self.pieces = np.repeat(np.arange(len(pieces)), [len(piece.slots) for piece in pieces])[owners]
-        self.on_solid = np.array([piece.solid for piece in pieces])[self.pieces]
-        self.tree = KDTree(self.surface)
-
-        self._axes, solids = main_axes(pieces[0]), [piece.corners for piece in pieces if piece.solid]
-        self._inside, self._low, self._step = np.zeros((1, 1, 1), bool), np.zeros(3), np.ones(3)
-        if solids:
-            local = np.concatenate(solids) @ self._axes
-            self._low, sides = local.min(axis=(0, 1)), np.ptp(local, axis=(0, 1))
-            counts = np.clip(sides / (sides.prod() / _GRID_CELLS) ** (1 / 3), 8, 300).astype(int)
-            self._step = sides / counts
-            self._inside = inside_grid(
-                local,
-                *(
-                    (np.arange(n) + 0.5) * s + at
-                    for n, s, at in zip(counts, self._step, self._low, strict=True)
-                ),
-            )
-        cells = np.argwhere(self._inside)
-        cells = cells[random.permutation(len(cells))[:_INNER_POINTS]]
-        self.inner = ((cells + 0.5) * self._step + self._low) @ self._axes.T
-        self.volume = float(self._inside.sum() * self._step.prod())
-
-    def strays(self, points: Floats) -> Floats:
-        """How far each point is from the shape; 0 inside it."""
-        distances, nearest = self.tree.query(points)
-        heights = dots(points - self.surface[nearest], self.normals[nearest])
-        aside = np.maximum(np.sqrt(np.maximum(distances**2 - heights**2, 0)) - self.spacing, 0)
-        # The grid is too coarse to say which side of the surface a point close to it is on.
-        close = self.on_solid[nearest] & (aside == 0) & (distances < self._step.max())
-        cells = np.floor((points @ self._axes - self._low) / self._step).astype(np.int64)
-        within = np.all((cells >= 0) & (cells < self._inside.shape), axis=1)
-        within[within] = self._inside[tuple(cells[within].T)]
-        return np.hypot(heights, aside) * ~np.where(close, heights < 0, within)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +71,20 @@ class Splitter:
             for half in halves:
                 heapq.heappush(waiting, (-half.error, serial := serial + 1, half))
             progress((len(waiting) + len(done)) / most)
-        return [self._finished(cell) for cell in (*done, *(entry[2] for entry in waiting))]
+        cells = [*done, *(entry[2] for entry in waiting)]
+        if waiting:  # The budget ran out, so it matters how the points are shared.
+            cells = min(cells, self._regrouped(cells), key=lambda each: sum(cell.error for cell in each))
+        return [self._finished(cell) for cell in cells]
+
+    def _regrouped(self, cells: list[_Cell]) -> list[_Cell]:
+        """The same number of cells after k-means, whose round cells can suit a curved wall better."""
+        centres = np.array([cell.box.centre for cell in cells])
+        some = np.random.default_rng(0).permutation(self._points)
+        centres = kmeans(some[: 60 * len(cells) + 3000], centres, thresh=self._pad / 200)[0]
+        labels = KDTree(centres).query(self._points)[1]
+        order = np.random.default_rng(0).permutation(len(labels))
+        groups = (order[labels[order] == label] for label in range(len(centres)))
+        return [self._cell(members, None) for members in groups if len(members) >= 3]
 
     def _first_groups(self, most: int) -> list[Ints]:
         """Each piece, and each colour of a sheet, starts apart as far as there is room."""
@@ -191,6 +158,8 @@ class Splitter:
             strays = cell.strays[_LATTICE[:, axis] == 2 * side - 1]
             pulls[side, axis] = min(np.quantile(strays, 0.3), 0.25 * box.halves[axis])
         own: Mask = cell.members < len(cloud.surface)
+        if not cloud.on_solid[cell.members[own]].all():  # Drawing back along a sheet would open holes in it.
+            pulls[:, np.arange(3) != box.halves.argmin()] = 0
         slots = cloud.slots[cell.members[own] if own.any() else cloud.tree.query(box.centre[None])[1]]
         return replace(
             box,

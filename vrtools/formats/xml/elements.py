@@ -99,7 +99,10 @@ class Element:
         for word in re.findall(r"[^\s,;]+", words):
             if not (found := _NUMBER.fullmatch(word)):
                 raise self.error(f"expected a number in <{self.tag}>, found {quote(word)}")
-            limits.COORDINATE.check(abs(float(found[1])), self.source.where(self.line))
+            power = (
+                1 / 6 if self.tag in ("MASS", "MOI") else 1
+            )  # Inertia is density times length to the fifth.
+            limits.COORDINATE.check(abs(float(found[1])) ** power, self.source.where(self.line))
             values.append(math.radians(float(found[1])) if found[2] else float(found[1]))
         if len(values) not in counts:
             hint = (
