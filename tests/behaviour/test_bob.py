@@ -44,7 +44,7 @@ typeof(nil), typeof(newvector(0)), typeof(1), typeof(""), typeof(main),
 "a" == "a", "a" < "b", nil == nil, 0 == nil, main == main, newvector(1) == newvector(1) => 111010
 1.5 + 1, " ", 7 / 2.0, " ", .5e1, " ", 1.0 / 0, " ", 5.5 % 2, " ", 2 == 2.0, typeof(1.) => 2.5 3.5 5 0 1.5 111
 sqrt(16), pow(2, 3), floor(-1.5), ceil(1.2), abs(-3) => 48-223
-round(2.5), round(-2.5), min(1, 2), max(1, 2) => 3-312
+round(2.5), round(-2.5), min(3, 2, 1), max(1, 2) => 3-312
 sin(PI / 2), cos(0), degrees(atan2(1, 1)), hypot(3, 4), log(exp(2)) => 114552
 int(3.9), int("12"), float("1.5") * 2, "n" + string(42), string(nil), vector(4, 5)[1] => 3123n42nil5
 print(), main, print => nil#<Bytecode-main>#<Code-print>
@@ -173,7 +173,11 @@ main() { sizeof(); } => too few arguments
 main() { sizeof("", 1); } => 1 argument too many
 main() { newvector(-1); } => cannot be -1
 main() { sqrt(-1); } => no answer for -1
-main() { int(1e999); } => int:
+main() { int(1e999); } => inf does not fit in an integer
+main() { round(3e9); } => 3000000000 does not fit in an integer
+main() { floor(-2147483648.5); } => does not fit in an integer
+main() { random(0); } => no whole number
+main() { 'é'; } => takes 2 bytes
 main() { system("echo hello"); } => may not run programs
 main() { fopen("p.bob", "r"); } => use --allow-files
 main() { while (1); } => past the limit of 50,000,000 steps
@@ -185,6 +189,11 @@ main() { while (1) { v = newvector(100000); v[0] = all; all = v; } } => past the
 def test_mistakes_are_named_with_their_line(bob, text, expected):
     message = bob("// A comment.\n" + text, status=1)
     assert message.startswith("error: p.bob:2: ") and expected in message
+
+
+def test_a_character_of_a_dos_file_is_its_byte(run, write):
+    script = write("dos.bob", b"main() { print('\x82', \"\x82\"[0]); }\r\n\x1a")
+    assert run("bob", script).stdout == "130130"
 
 
 def test_an_error_gives_the_call_stack(bob):

@@ -258,6 +258,12 @@ def test_a_figure_that_is_shut_in_says_so(act):
         ('<locomotion type="TARGET" target="post" start="2" end="1"/>', "in the order"),
         ('<locomotion type="TARGET" target="post" start="other:end"/>', "no behaviour has the id 'other'"),
         ('<locomotion id="a" type="TARGET" target="post" start="a:end"/>', "wait for each other"),
+        (
+            '<locomotion type="TARGET" target="post" end="b:end"/>'
+            '<posture id="b" stance="lying" shape="open"/>',
+            "wait for each other.*waits for the limbs",
+        ),
+        ("<posture stance=sitting/>", "not well-formed"),
         ('<locomotion type="TARGET" target="man.head"/>', "its own target"),
         ('<posture stance="sitting"/>', "needs the attribute 'shape'"),
         ('<posture character="post" stance="sitting" shape="open"/>', "'post' is not a figure"),
@@ -282,3 +288,38 @@ def test_a_figure_file_by_itself_follows_bml_from_the_command_line(run, write):
     text += '<Locomotion Type="vector" velocity="0;0;1" end="2"/></BML>'
     result = run("run", METALMAN, "--bml", write("m.bml", text), "--time", 3, "--json")
     assert json.loads(result.stdout)["nodes"]["pelvis"]["position"] == pytest.approx((0, 100, 2000))
+
+
+BED = "segment bed 0,0,0 0,0,-3000\nobject cube {},4.5,{} 0,0,0 {},0,{} 0 . bed"
+
+
+@pytest.mark.parametrize(("width", "depth", "axis"), [(20, 9, 0), (9, 20, 1)])
+def test_a_figure_lies_along_a_bed(act, width, depth, axis):
+    bed = BED.format(width, depth, -50 * width, -50 * depth)
+    simulation = act('<posture stance="lying" shape="neutral" target="bed"/>', 9, bed)
+    offset = spot(simulation, "man.head") - (0, -3000)
+    assert abs(offset[axis]) > 500 and abs(offset[1 - axis]) < 1
+    assert at(simulation, "man.head")[1] == pytest.approx(450 + 97, abs=1)
+
+
+@pytest.mark.parametrize(("place", "outward"), [("", (0, -1)), (":leftside", (1, 0))])
+def test_on_a_deep_seat_the_knees_are_over_the_edge(act, place, outward):
+    bml = f'<posture stance="sitting" shape="neutral" target="bed{place}"/>'
+    simulation = act(bml, 9, BED.format(20, 20, -1000, -1000))
+    hip, knee = ((spot(simulation, f"man.left_{limb}") - (0, -3000)) @ outward for limb in ("thigh", "shin"))
+    assert 600 < hip < 1000 < knee
+
+
+def test_a_target_on_another_storey_is_reached_by_the_ramp(act):
+    deck = "object cube 20,1,20 0,0,0 -1000,2400,-1000\nsegment flag 0,0,0 0,2500,0\n"
+    ramp = "polyobj2 4 1 1 1000,2500,-1000 1000,2500,1000 5000,0,1000 5000,0,-1000"
+    simulation = act('<locomotion type="TARGET" target="flag" proximity="0.5"/>', 0, deck + ramp)
+    finish(simulation)
+    assert np.linalg.norm(at(simulation) - (0, 2500, 0)) <= 500 and simulation.warnings == []
+
+
+def test_a_person_is_met_from_the_front_unless_the_nearest_side_will_do(act):
+    for place, z in ("", -5900), (":nearest", -4100):
+        bml = f'<locomotion type="TARGET" target="viewer{place}"/>'
+        simulation = act(bml, 7, "camera 1 0,1700,-5000 0,180,0")
+        assert spot(simulation) == pytest.approx((0, z), abs=15)

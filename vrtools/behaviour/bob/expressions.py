@@ -70,7 +70,9 @@ class Expressions:
         return lambda frame: number
 
     def _character(self, quoted: Token) -> Code:
-        code = ord(_unquoted(quoted))
+        code, *more = encode(_unquoted(quoted))
+        if more:
+            raise self.error(f"{quoted} takes {len(more) + 1} bytes, so it must be written as a string")
         return lambda frame: code
 
     def _string(self, quoted: Token) -> Code:

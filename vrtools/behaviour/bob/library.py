@@ -73,6 +73,8 @@ class Library:
         return String(self._meter, printed(value))
 
     def random(self, below: int | None = None) -> float:
+        if below is not None and below < 1:
+            raise Fault(f"there is no whole number from 0 to below {below}")
         return self._chance.random() if below is None else int(self._chance.random() * below)
 
     def seed(self, number: int) -> None:
@@ -117,19 +119,32 @@ def _binary(function: Callable[[float, float], float]) -> Callable[..., float]:
     return apply
 
 
-def _to_integer(value: Value) -> int:
-    return int(_number(value))
+def _whole(rounding: Callable[[float], int]) -> Callable[..., int]:
+    def apply(value: Value) -> int:
+        if not (math.isfinite(x := _number(value)) and -(2**31) <= rounding(x) < 2**31):
+            raise Fault(f"{x:.15g} does not fit in an integer")
+        return rounding(x)
+
+    return apply
+
+
+def _extreme(choose: Callable[..., float]) -> Callable[..., float]:
+    def apply(first: float, second: float, *more: float) -> float:
+        return choose(first, second, *more)
+
+    return apply
 
 
 MATHS: dict[str, Callable[..., float]] = {
     **{name: _unary(getattr(math, name)) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
-    **{name: _unary(getattr(math, name)) for name in ("sqrt", "exp", "log", "floor", "ceil")},
-    **{name: _unary(getattr(math, name)) for name in ("radians", "degrees")},
+    **{name: _unary(getattr(math, name)) for name in ("sqrt", "exp", "log", "radians", "degrees")},
     **{name: _binary(getattr(math, name)) for name in ("atan2", "pow", "hypot")},
     "abs": _unary(abs),
-    "round": _unary(lambda x: int(x + math.copysign(0.5, x))),
-    "min": _binary(min),
-    "max": _binary(max),
-    "int": _to_integer,
+    "round": _whole(lambda x: int(x + math.copysign(0.5, x))),
+    "floor": _whole(math.floor),
+    "ceil": _whole(math.ceil),
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "int": _whole(int),
     "float": _number,
 }

@@ -40,10 +40,13 @@ def first_contact(corners: Floats, centres: Floats, travel: Floats, radius: floa
     edges = corners.take(_NEXT, 1) - corners
     offsets = centres[:, None, None] - corners  # By sphere, triangle and corner.
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        best = _on_faces(edges, offsets, travel, radius)
-        if radius:
-            rim = _on_rims(edges, offsets, travel, radius)
-            best = rim if rim and (not best or rim[0] < best[0] - 1e-12) else best
+        best, on_planes = _on_faces(edges, offsets, travel, radius)
+        # A rim is never met before its plane is, which spares a level floor the dearer test.
+        deadline = best[0] - 1e-12 if best else 1
+        if radius and len(sooner := np.flatnonzero(~(on_planes > deadline).all(axis=0))):
+            rim = _on_rims(edges[sooner], offsets[:, sooner], travel, radius)
+            if rim and rim[0] <= deadline:
+                best = rim[0], rim[1], int(sooner[rim[2]]), rim[3]
     if best is None:
         return None
     fraction, sphere, triangle, away = best
@@ -53,7 +56,8 @@ def first_contact(corners: Floats, centres: Floats, travel: Floats, radius: floa
 _Touch = tuple[float, int, int, tuple[Floats, Floats]]  # ... the centre from the point, and the normal.
 
 
-def _on_faces(edges: Floats, offsets: Floats, travel: Floats, radius: float) -> _Touch | None:
+def _on_faces(edges: Floats, offsets: Floats, travel: Floats, radius: float) -> tuple[_Touch | None, Floats]:
+    """Also when each sphere first touches each triangle's plane."""
     normals = _cross(edges[:, 0], edges[:, 1])
     doubled = np.sqrt(np.vecdot(normals, normals))
     normals /= doubled[:, None]
@@ -62,16 +66,17 @@ def _on_faces(edges: Floats, offsets: Floats, travel: Floats, radius: float) -> 
     closing = -side * approach
     times = np.maximum((abs(height) - radius) / closing, 0)
     valid = (closing > _SLACK * np.sqrt(travel @ travel)) & (times <= 1)
+    on_planes = np.where(abs(height) > radius, np.where(closing > 0, times, np.inf), 0)
     if not valid.any():
-        return None
+        return None, on_planes
     inward = _cross(normals[:, None], edges)
     within = np.vecdot(offsets, inward) + times[..., None] * (inward @ travel) >= -_SLACK * doubled[:, None]
     times = np.where(valid & within.all(axis=2), times, np.inf)
     at = sphere, triangle = divmod(int(times.argmin()), times.shape[1])
     if times[at] > 1:
-        return None
+        return None, on_planes
     normal = normals[triangle] * side[at]
-    return float(times[at]), sphere, triangle, (normal * min(radius, abs(height[at])), normal)
+    return (float(times[at]), sphere, triangle, (normal * min(radius, abs(height[at])), normal)), on_planes
 
 
 def _on_rims(edges: Floats, offsets: Floats, travel: Floats, radius: float) -> _Touch | None:

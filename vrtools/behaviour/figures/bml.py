@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
 from typing import Any
 
 from lxml import etree
@@ -24,13 +22,17 @@ _FRAME = ("frame", "reference", "coordinates")
 
 
 def read_bml(data: bytes, name: str, warn: Warn) -> list[list[Request]]:
-    """The behaviours of each `<bml>` block. A file of bare behaviours is one block."""
+    """The behaviours of each `<bml>` block. With none, the root or its children are one block."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    skipped = data[: len(data) - len(data.lstrip())].count(b"\n")
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        raise FormatError(f"{name}: this is not well-formed XML: {error.msg}") from None
-    skipped = data[: len(data) - len(data.lstrip())].count(b"\n")
+        cause = error.msg.rpartition(", line ")[0].strip() or error.msg
+        if error.code == etree.ErrorTypes.ERR_DOCUMENT_END:
+            cause = "a second element follows the first; put them all within one <bml> or other element"
+        line = max(error.lineno or 1, 1) + skipped
+        raise FormatError(f"{name}:{line}: this is not well-formed XML: {cause}") from None
     blocks = [each for each in root.iter(etree.Element) if _tag(each) == "bml"]
     if not blocks and not any(_tag(each) in _READERS for each in root.iter(etree.Element)):
         raise FormatError(f"{name}: there is no <bml>, <locomotion> or <posture> here")
@@ -193,24 +195,13 @@ _READERS = {"locomotion": _locomotion, "posture": _posture}
 
 
 def _check_syncs(requests: list[Request]) -> None:
-    """Every reference must lead to a behaviour of the block, and none back to itself."""
+    """Every reference must lead to a behaviour of the block."""
     named: dict[str, Request] = {}
     for request in requests:
         if request.id and named.setdefault(request.id, request) is not request:
             raise FormatError(f"{request.where}: the id {quote(request.id)} is used twice")
-    waits = TopologicalSorter[tuple[str, str]]()
     for request in requests:
-        for earlier, later in pairwise(SYNC_POINTS):
-            waits.add((request.id, later), (request.id, earlier))
-        for point, sync in request.syncs.items():
+        for sync in request.syncs.values():
             if sync.behaviour is not None and sync.behaviour not in named:
                 cure = did_you_mean(sync.behaviour, named)
                 raise FormatError(f"{request.where}: no behaviour has the id {quote(sync.behaviour)}{cure}")
-            if sync.behaviour is not None:
-                waits.add((request.id, point), (sync.behaviour, sync.point))
-    try:
-        waits.prepare()
-    except CycleError as error:
-        circle = error.args[1]
-        shown = " -> ".join(f"{name}:{point}" for name, point in circle[:12])
-        raise FormatError(f"{named[circle[0][0]].where}: sync points wait for each other: {shown}") from None

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,14 +15,14 @@ from vrtools.behaviour.figures.landmarks import PLACES, Landmark, heading_of
 from vrtools.behaviour.figures.locomotion import locomotion
 from vrtools.behaviour.figures.performer import Performer
 from vrtools.behaviour.figures.posture import needs_legs, posture
-from vrtools.behaviour.figures.requests import Locomotion, Posture, Request, Target
+from vrtools.behaviour.figures.requests import SYNC_POINTS, Locomotion, Posture, Request, Target
 from vrtools.behaviour.figures.rig import Rig, humanoids
 from vrtools.behaviour.viewer import Viewer
 from vrtools.geometry import transforms
 from vrtools.scene.node import Node
 from vrtools.scene.world import World
 from vrtools.source import limits
-from vrtools.source.errors import ScriptError, did_you_mean, quote
+from vrtools.source.errors import FormatError, ScriptError, did_you_mean, quote
 
 _USUAL_HEIGHT = 1.8  # Metres. It gives the scale of a world with no unit.
 
@@ -54,6 +56,7 @@ class Director:
                 act.siblings = siblings
             for at, act in enumerate(unhurried):
                 act.after = [earlier for earlier in unhurried[:at] if _must_follow(act, earlier)]
+            _check_order(own)
             acts += own
             limits.BEHAVIOURS.check(len(self._acts) + len(acts), name)
         self._acts += acts
@@ -68,7 +71,7 @@ class Director:
             if node in performer.walker.ignore:
                 raise ScriptError(f"{request.where}: a figure cannot be its own target")
             if target.place and target.place not in PLACES:
-                known = "front, back, leftside and rightside"
+                known = "front, back, leftside, rightside and nearest"
                 self._warn(
                     f"{request.where}: {quote(target.name)} has no place {quote(target.place)}, only {known}"
                 )
@@ -140,6 +143,26 @@ class Director:
                     act.performer.mover = None
         for performer in self._performers.values():
             performer.show()
+
+
+def _check_order(acts: list[Act]) -> None:
+    """One that waits its turn for the limbs cannot also be waited for by the one that has them."""
+    waits = TopologicalSorter[tuple[Act, str]]()
+    for act in acts:
+        waits.add((act, "start"), *((earlier, "end") for earlier in act.after))
+        for earlier, later in pairwise(SYNC_POINTS):
+            waits.add((act, later), (act, earlier))
+        for point, sync in act.request.syncs.items():
+            if sync.behaviour is not None:
+                waits.add((act, point), (act.siblings[sync.behaviour], sync.point))
+    try:
+        waits.prepare()
+    except CycleError as error:
+        circle = error.args[1]
+        request = next((act for act, point in circle if point == "start" and act.after), circle[0][0]).request
+        shown = " -> ".join(f"{act.request.id or '(no id)'}:{point}" for act, point in circle[:12])
+        cure = "" if "start" in request.syncs else "; with no start, this one waits for the limbs to be free"
+        raise FormatError(f"{request.where}: sync points wait for each other: {shown}{cure}") from None
 
 
 def _must_follow(act: Act, earlier: Act) -> bool:

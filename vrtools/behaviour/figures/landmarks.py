@@ -11,7 +11,8 @@ from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
 
 # Degrees to the right of the way that the target faces.
-PLACES = {"front": 0, "rightside": 90, "right": 90, "back": 180, "behind": 180, "leftside": -90, "left": -90}
+PLACES: dict[str, int | None] = {"front": 0, "back": 180, "behind": 180, "nearest": None}
+PLACES |= {"rightside": 90, "right": 90, "leftside": -90, "left": -90}
 _AIM = 0.9  # Of the proximity, so that a figure ends well within it.
 
 
@@ -51,10 +52,12 @@ class Landmark:
         here = self.locate()
         self.locate = lambda: here
 
-    def middle(self) -> Floats:
-        """The middle of the top of its box."""
+    def top(self, side: float, inset: float) -> Floats:
+        """The middle of the top of its box, or a point no further than `inset` from the edge on that side."""
         position, heading = self.locate()
-        centre = (self.low + self.high) / 2
+        way, half = direction(side), (self.high - self.low) / 2
+        to_edge = min(half[axis] / abs(way[axis]) for axis in (0, 2) if abs(way[axis]) > 1e-9)
+        centre = self.low + half + way * max(to_edge - inset, 0)
         return position + transforms.rotation((0, heading, 0)) @ (centre[0], self.high[1], centre[2])
 
     def goal(self, side: int | None, proximity: float, clearance: float, floor: float) -> Goal:

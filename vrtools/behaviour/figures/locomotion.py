@@ -106,10 +106,15 @@ def approach(
     usual = (_RUN if running else _WALK) * math.sqrt(performer.rig.leg * performer.metre / _USUAL_LEG)
     slack, arrived = max(0.08 * proximity, 0.002 * performer.rig.height), False
     ahead = performer.heading  # Toward the target; from right on top of it, the way it was come to.
+    storey, sounded_at = 0.0, np.full(3, math.inf)
     while performer.mover is act:
-        walker = performer.walker
+        walker, position = performer.walker, landmark.locate()[0]
+        if math.dist(position, sounded_at) > 2 * walker.radius:
+            parts = list(landmark.node.walk()) if landmark.node else []
+            storey, sounded_at = performer.floor_under(position, parts), position
         floor = walker.feet[1] + (walker.step if own_sake else walker.radius / 4)  # A seat is not stood on.
         goal = landmark.goal(side, proximity, 1.2 * walker.radius, floor)
+        goal = goal.on_storey(storey, max(proximity, performer.rig.height))
         gap = goal.gap(walker.feet)
         arrived = gap <= (walker.radius + slack if arrived else slack / 8)
         toward, speed = goal.centre if arrived else (yield from pilot.waypoint(goal)), usual

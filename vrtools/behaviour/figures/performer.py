@@ -1,6 +1,7 @@
 """One figure's body: where it stands, the postures that it holds, and its gait."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from vrtools.behaviour.figures import poses
 from vrtools.behaviour.figures.landmarks import heading_of
 from vrtools.behaviour.figures.rig import Rig
 from vrtools.geometry.arrays import Floats
+from vrtools.scene.node import Node
 
 _SHOULDER = 0.85  # Of the height: the middle of the topmost sphere.
 _STEP = 0.22  # It goes round a bench or a crate, and not over it.
@@ -59,11 +61,17 @@ class Performer:
         parts, box = set(rig.root.walk()), self._collider.bounds()
         hit = self._collider.sweep(feet + UP * rig.leg * 1.2, feet - UP * rig.leg, 0, parts)
         floor = hit.point[1] if hit else feet[1]
-        level = min(floor, 0, box[0][1]) if hit and box else floor
+        self._level = level = min(floor, 0, box[0][1]) if hit and box else floor
         start = np.array([feet[0], floor, feet[2]])
         self.walker = Walker(self._collider, start, _SHOULDER * rig.height, lambda _: level, parts, _STEP)
         self.walker.fall(0)
         self._hover, self._left_at = feet - self.walker.feet, root
+
+    def floor_under(self, point: Floats, ignore: Collection[Node]) -> float:
+        """The height of the first face below a point, apart from these nodes and the figure itself."""
+        start = point + UP * self.walker.step  # A point on a floor, or a little under it, means that floor.
+        hit = self._collider.ray(start, -UP, {*ignore, *self.walker.ignore})
+        return max(hit.point[1], self._level) if hit else self._level
 
     @property
     def standing(self) -> bool:

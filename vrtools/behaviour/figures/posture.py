@@ -9,9 +9,11 @@ from vrtools.behaviour.figures.acts import Act, Steps
 from vrtools.behaviour.figures.landmarks import PLACES, Landmark, heading_of
 from vrtools.behaviour.figures.locomotion import approach, take_legs
 from vrtools.behaviour.figures.requests import Posture
+from vrtools.behaviour.figures.routes import LEVEL
 from vrtools.geometry.arrays import Floats
 
 _USUAL_SECONDS = 0.8  # To get into a posture, or out of it.
+_ON_SEAT = 0.8  # How much of the thighs a deep seat is under.
 
 
 def needs_legs(request: Posture) -> bool:
@@ -27,10 +29,9 @@ def posture(act: Act, request: Posture, collider: Collider) -> Steps:
     )
     if needs_legs(request):
         performer.mover = act
+    side = PLACES.get(request.target.place, 0) if request.target and landmark and landmark.node else None
     if landmark and rests:
-        assert request.target
         yield from take_legs(act)
-        side = PLACES.get(request.target.place, 0) if landmark.node else None
         if not (
             yield from approach(act, landmark, side, 0, 180 * bool(landmark.node), False, own_sake=False)
         ):
@@ -42,25 +43,36 @@ def posture(act: Act, request: Posture, collider: Collider) -> Steps:
         ):
             yield
 
-    seat = _seat(act, landmark, collider) if landmark and rests else UP * 0
+    seat, turn = UP * 0, 0 if landmark else -request.facing
+    if landmark and rests:
+        seat, turn = _resting_place(act, request, landmark, side or 0, collider)
     held = seat[1] + rig.thickness if seat[1] else 0
     pose = poses.posture(request.stance, request.shape, request.leaning, held, rig.shin or rig.leg)
-    pose[poses.SEAT] = seat
-    if landmark and rests:  # FRONT is the way that the seat faces.
-        ahead = landmark.locate()[1] if landmark.node else performer.heading
-        pose[poses.BODY, 1] = math.remainder(ahead - request.facing - performer.heading, 360)
-    elif landmark is None:
-        pose[poses.BODY, 1] = math.remainder(-request.facing, 360)
+    pose[poses.SEAT], pose[poses.BODY, 1] = seat, math.remainder(turn, 360)
     yield from _hold(act, request, pose)
 
 
-def _seat(act: Act, landmark: Landmark, collider: Collider) -> Floats:
-    """From the feet to the landmark's surface, straight down through its middle."""
-    walker, top = act.performer.walker, landmark.middle()
+def _resting_place(
+    act: Act, request: Posture, landmark: Landmark, side: float, collider: Collider
+) -> tuple[Floats, float]:
+    """From the feet to where the hips will rest, and the degrees that the body turns on the way.
+
+    Facing FRONT, a figure sits looking out from one side with its knees over the edge, and lies lengthwise.
+    """
+    performer, walker = act.performer, act.performer.walker
+    position, heading = landmark.locate()
+    if landmark.node is None:
+        return (position - walker.feet) * LEVEL, -request.facing
+    inset = _ON_SEAT * performer.rig.thigh
+    if request.stance == "lying":
+        width, _, depth = landmark.high - landmark.low
+        crosswise = width > 1.1 * depth if side % 180 == 0 else depth > 1.1 * width
+        side, inset = side + 90 * crosswise, math.inf
+    top = landmark.top(side - request.facing, inset)
     hit = collider.sweep(top + UP * walker.radius, top - UP * (top[1] - walker.feet[1]), 0, walker.ignore)
-    seat = (hit.point if hit and landmark.node else top) - walker.feet
-    seat[1] = max(seat[1], 0) if landmark.node else 0
-    return seat
+    seat = (hit.point if hit else top) - walker.feet
+    seat[1] = max(seat[1], 0)
+    return seat, heading + side - request.facing - performer.heading
 
 
 def _hold(act: Act, request: Posture, pose: Floats) -> Steps:

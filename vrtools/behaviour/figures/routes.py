@@ -15,7 +15,7 @@ from vrtools.geometry.arrays import Floats
 LEVEL = np.array([1.0, 0.0, 1.0])
 
 _PITCH = 1.25  # Of the search's grid, in body radii: fine enough to find a doorway.
-_STRIDES_A_STEP = 300  # A longer search is spread over several steps, so that the viewer keeps drawing.
+_STRIDES_A_STEP = 60  # A longer search is spread over several steps, so that the viewer keeps drawing.
 _HORIZON = 100  # Strides. A straight way that is clear this far is taken to be clear.
 _GREED = 2  # Weighting the distance left finds a way far sooner, and straightening it wins back the length.
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
@@ -28,6 +28,10 @@ class Goal(NamedTuple):
 
     centre: Floats  # What to head for.
     gap: Callable[[Floats], float]  # How far outside it some feet are.
+
+    def on_storey(self, floor: float, leeway: float) -> "Goal":
+        """Only that part of it which is within `leeway` of a floor's height."""
+        return Goal(self.centre, lambda feet: max(self.gap(feet), abs(feet[1] - floor) - leeway))
 
 
 def level_distance(first: Floats, second: Floats) -> float:
@@ -59,9 +63,10 @@ class Survey:
         for _ in range(_HORIZON):
             if reached is None or (gap := goal.gap(reached)) <= 1e-6 * self.pitch:
                 break
-            left = level_distance(reached, goal.centre)
+            if (left := level_distance(reached, goal.centre)) <= 1e-7 * self.pitch:
+                return None  # It is overhead, or underfoot.
             length = min(left, max(gap, self.pitch / 50), 1.5 * self.pitch)
-            reached = self._stride(reached, (goal.centre - reached) * LEVEL * (length / (left or 1)))
+            reached = self._stride(reached, (goal.centre - reached) * LEVEL * (length / left))
         return reached
 
     def route(self, goal: Goal, most_strides: int) -> Generator[None, None, Route]:
@@ -79,12 +84,16 @@ class Survey:
         seen: dict[tuple[int, int], list[float]] = {}  # The heights at which each cell has been stood in.
         queue = [(0.0, next(order), 0.0, 0, 0, -1)]
         best, least, strides, complete = 0, math.inf, 0, False
+
+        def known(cell: tuple[int, int], feet: Floats) -> bool:
+            return any(abs(height - feet[1]) < 3 * pitch for height in seen.get(cell, ()))
+
         while queue and strides < most_strides and not complete:
             _, _, walked, i, j, before = heapq.heappop(queue)
             feet: Floats | None = start
             if before >= 0:
                 origin = reached[before][0]
-                if any(abs(height - origin[1]) < 3 * pitch for height in seen.get((i, j), ())):
+                if known((i, j), origin):
                     continue
                 if (strides := strides + 1) % _STRIDES_A_STEP == 0:
                     yield
@@ -98,6 +107,8 @@ class Survey:
             if complete or gap < least - pitch / 4:
                 best, least = len(reached) - 1, gap
             for di, dj in _NEIGHBOURS:
+                if known((i + di, j + dj), feet):
+                    continue
                 further = walked + math.hypot(di, dj) * pitch
                 left = max(goal.gap(feet + np.array([di, 0, dj]) * pitch), 0)
                 heapq.heappush(
