@@ -323,3 +323,17 @@ def test_a_person_is_met_from_the_front_unless_the_nearest_side_will_do(act):
         bml = f'<locomotion type="TARGET" target="viewer{place}"/>'
         simulation = act(bml, 7, "camera 1 0,1700,-5000 0,180,0")
         assert spot(simulation) == pytest.approx((0, z), abs=15)
+
+
+def test_a_figure_goes_round_the_viewer_that_it_is_to_meet(act):
+    simulation = act('<locomotion type="TARGET" target="viewer"/>', 0, "camera 1 0,1700,-2000 0,180,0")
+    gaps = []
+    while simulation.busy("man"):
+        simulation.advance(0.05)
+        gaps.append(math.dist(spot(simulation), (0, -2000)))
+    assert min(gaps) > 350 and spot(simulation) == pytest.approx((0, -2900), abs=15)
+
+
+def test_a_passing_figure_does_not_carry_the_viewer_off(act):
+    simulation = act('<locomotion type="VECTOR" velocity="0;0;1"/>', 3, "camera 1 88,1700,-1500")
+    assert simulation.viewer_position == pytest.approx((88, 1700, -1500))

@@ -84,6 +84,7 @@ class Collider:
         self._solids: dict[tuple[Mesh, bytes], _Solid] = {}
         self._structure = self._pose = -1
         self.effort = 0  # Triangles looked at so far, which scripts are charged for.
+        self.limbs: set[Node] = set()  # Those of figures in motion, which are no floor to stand on.
 
     def _refresh(self) -> None:
         world, revisions = self._world, self._world.revisions

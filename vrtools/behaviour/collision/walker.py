@@ -101,7 +101,8 @@ class Walker:
         level, support = self._ground(feet), None
         if hit and (face := feet[1] + step - hit.distance) >= level - 1e-9 * self.height:
             # A cliff holds the feet up but never raises them, or it could be crept up.
-            cliff = face > feet[1] and self._is_cliff(patch, hit)
+            # Nor does a passing figure's foot, which would carry them off.
+            cliff = hit.node in self._collider.limbs or (face > feet[1] and self._is_cliff(patch, hit))
             level, support = (max(level, feet[1]), None) if cliff else (face, hit.node)
         if level < feet[1] - drop:
             return Footing(feet, False)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vrtools.behaviour.figures.routes import LEVEL, Goal, level_distance
+from vrtools.behaviour.figures.routes import BERTH, LEVEL, Goal, level_distance
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
@@ -68,7 +68,8 @@ class Landmark:
         if side is not None:
             distance = max(_AIM * proximity, depths[side] + clearance if blocks else 0)
             spot = position + direction(heading + side) * distance
-            return Goal(spot, lambda feet: level_distance(feet, spot))
+            unseen = self.person and not blocks and distance > BERTH * clearance
+            return Goal(spot, lambda feet: level_distance(feet, spot), position if unseen else None)
         if not blocks or min(depths.values()) + clearance <= _AIM * proximity:
             return Goal(position, lambda feet: level_distance(feet, position) - _AIM * proximity)
         # Its middle cannot be approached that closely, so go right up to its side.

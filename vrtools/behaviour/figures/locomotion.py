@@ -42,7 +42,8 @@ class _Pilot:
         while self._corners and level_distance(walker.feet, self._corners[0]) < walker.radius / 8:
             self._corners.pop(0)
         if self._act.now - self._planned_at >= _REPLAN and self._outdated(goal):
-            self._corners, self.complete = yield from Survey(walker).route(goal, self._most_strides)
+            survey = Survey(walker, goal.bystander)
+            self._corners, self.complete = yield from survey.route(goal, self._most_strides)
             self._planned_for, self._planned_at = goal.centre, self._act.now
         # A route that stops short ends where nothing better can be found.
         self.stuck = self._stalls > _PATIENCE / STEP_SECONDS or not (self.complete or self._corners)

@@ -61,6 +61,7 @@ class Performer:
         parts, box = set(rig.root.walk()), self._collider.bounds()
         hit = self._collider.sweep(feet + UP * rig.leg * 1.2, feet - UP * rig.leg, 0, parts)
         floor = hit.point[1] if hit else feet[1]
+        self._collider.limbs |= parts
         self._level = level = min(floor, 0, box[0][1]) if hit and box else floor
         start = np.array([feet[0], floor, feet[2]])
         self.walker = Walker(self._collider, start, _SHOULDER * rig.height, lambda _: level, parts, _STEP)

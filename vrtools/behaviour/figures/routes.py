@@ -13,6 +13,7 @@ from vrtools.behaviour.collision.walker import Walker
 from vrtools.geometry.arrays import Floats
 
 LEVEL = np.array([1.0, 0.0, 1.0])
+BERTH = 2  # Body radii to keep from a bystander.
 
 _PITCH = 1.25  # Of the search's grid, in body radii: fine enough to find a doorway.
 _STRIDES_A_STEP = 60  # A longer search is spread over several steps, so that the viewer keeps drawing.
@@ -28,10 +29,11 @@ class Goal(NamedTuple):
 
     centre: Floats  # What to head for.
     gap: Callable[[Floats], float]  # How far outside it some feet are.
+    bystander: Floats | None = None  # Someone to walk round who has no faces to collide with: the viewer.
 
     def on_storey(self, floor: float, leeway: float) -> "Goal":
         """Only that part of it which is within `leeway` of a floor's height."""
-        return Goal(self.centre, lambda feet: max(self.gap(feet), abs(feet[1] - floor) - leeway))
+        return self._replace(gap=lambda feet: max(self.gap(feet), abs(feet[1] - floor) - leeway))
 
 
 def level_distance(first: Floats, second: Floats) -> float:
@@ -42,13 +44,17 @@ def level_distance(first: Floats, second: Floats) -> float:
 class Survey:
     """The world as it stands at one moment, for one walker."""
 
-    def __init__(self, walker: Walker) -> None:
-        self._walker = walker
+    def __init__(self, walker: Walker, bystander: Floats | None) -> None:
+        self._walker, self._bystander = walker, bystander
         self.pitch = _PITCH * walker.radius
         self._tiles: dict[tuple[int, ...], Patch] = {}
 
     def _stride(self, feet: Floats, travel: Floats) -> Floats | None:
         """Where a stride ends, unless it meets a wall or a drop."""
+        if (person := self._bystander) is not None:
+            room = min(BERTH * self._walker.radius, level_distance(feet, person))
+            if level_distance(feet + travel, person) < room:
+                return None
         side = 12 * self.pitch
         tile = tuple(int(value // side) for value in feet.tolist())
         if tile not in self._tiles:
