@@ -1,1 +1,6 @@
-"""Undoable edits of a world, and saving them into its source."""
+"""Undoable edits to a world, made in its own text."""
+
+from vrtools.editing.editor import Editor
+from vrtools.editing.placing import Change
+
+__all__ = ["Change", "Editor"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -32,6 +32,29 @@ class Level:
     threshold: float = 0
 
 
+@dataclass(frozen=True)
+class Mention:
+    """A WLD statement that names a node made earlier."""
+
+    kind: str  # Its alias in the grammar, or "recorded" for one that is kept to be played.
+    name: str
+    lines: tuple[Span, ...]  # The `include` statements that led to it, and then the statement.
+
+
+@dataclass(eq=False)
+class Provenance:
+    """What an editor needs to know of how a WLD made a node. A node's copies in `World.copy` share it."""
+
+    kind: str = ""  # The statement's alias in the grammar.
+    lines: tuple[Span, ...] = ()  # As in a Mention.
+    part: str | None = None  # Within a figure or model: what follows the dot in its name, if anything can.
+    unmapped: tuple[Surface, ...] = ()  # Its surfaces before any surface map.
+    mentions: list[Mention] = field(default_factory=list)
+
+    def __deepcopy__(self, memo: object) -> Provenance:
+        return self
+
+
 class Node:
     """A rigid joint, which children inherit, and perhaps a shape, which they do not.
 
@@ -56,6 +79,7 @@ class Node:
         self.fixed = False  # Whether its file declared that it never moves.
         self.part_number: int | None = None  # A FIG segment's `segnum`.
         self.spans: dict[str, Span] = {}  # Where in a WLD or FIG file each property was last set.
+        self.provenance = Provenance()
 
     def __repr__(self) -> str:
         return f"<Node {self.label!r} at {self._position}>"

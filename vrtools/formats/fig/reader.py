@@ -7,6 +7,7 @@ import numpy as np
 
 from vrtools.formats.descriptors import descriptor_value
 from vrtools.formats.fig.syntax import Segment, parse_figure
+from vrtools.formats.kept import kept_model
 from vrtools.formats.options import ReadOptions
 from vrtools.formats.parts import Parts, remap
 from vrtools.formats.registry import MILLIMETRE
@@ -52,7 +53,7 @@ class Figure:
         self, world: World, segment: Segment, parent: Node | None, scale: Triple, figure: str | None
     ) -> Node:
         own = segment.values.get("name", "")
-        name = own if self.named[own.casefold()] is segment else ""
+        name = part = own if self.named[own.casefold()] is segment else ""
         if figure is not None:
             name = figure if parent is None else f"{figure}.{name}" if figure and name else ""
         node = world.add(
@@ -62,6 +63,7 @@ class Figure:
             parent=parent,
         )
         node.label = name or own
+        node.provenance.part = None if parent is None else part
         node.spans = {_SPANS[key]: span for key, span in segment.spans.items() if key in _SPANS}
         if "segnum" in segment.values:
             node.part_number = int(segment.values["segnum"])
@@ -73,7 +75,7 @@ class Figure:
 
     def _give_shape(self, node: Node, segment: Segment, scale: Triple) -> None:
         values, where = segment.values, segment.spans["plgfile"]
-        model = self.parts.model(values["plgfile"], where)
+        model = kept_model(self.parts, values["plgfile"], where)
         if model is None:
             return
         if model.format == "plg":

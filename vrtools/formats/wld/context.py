@@ -6,9 +6,10 @@ from vrtools.formats.descriptors import descriptor_value
 from vrtools.formats.parts import Parts
 from vrtools.formats.wld.syntax import Statement
 from vrtools.geometry.arrays import Triple
-from vrtools.scene.node import Node
+from vrtools.scene.node import Mention, Node
 from vrtools.scene.world import World
 from vrtools.source.errors import did_you_mean, quote
+from vrtools.source.files import Span
 
 Vector = Sequence[float]
 ORIGIN: Triple = (0.0, 0.0, 0.0)
@@ -25,14 +26,32 @@ class Skip(Exception):
 class Context:
     """The world so far, and the statement in hand."""
 
-    statement: Statement
-
     def __init__(self, world: World, parts: Parts) -> None:
         self.world = world
         self.parts = parts
         self.split: int | None = None  # The plane that fixed objects now belong to.
         self.recording = False  # After a `frame`, moves are kept to be played.
         self.missing: set[str] = set()  # Names whose file did not load, which has been said once already.
+        self._open: list[Statement] = []  # Each `include` being read, and then the statement in hand.
+
+    @property
+    def statement(self) -> Statement:
+        """The statement in hand."""
+        return self._open[-1]
+
+    @statement.setter
+    def statement(self, statement: Statement) -> None:
+        paths = [each.where.path for each in self._open]
+        if statement.where.path in paths:
+            del self._open[paths.index(statement.where.path) :]
+        elif self._open and self.statement.kind != "include":  # The world, after its configuration.
+            self._open.clear()
+        self._open.append(statement)
+
+    @property
+    def lines(self) -> tuple[Span, ...]:
+        """Where the statement in hand is, after the `include` statements that led to it."""
+        return tuple(statement.where for statement in self._open)
 
     def warn(self, message: str) -> None:
         """Note a fault in the statement in hand."""
@@ -53,6 +72,9 @@ class Context:
     def node(self, name: str) -> Node:
         """The object, segment or figure part with this name."""
         if node := self.world.get(name):
+            kind = self.statement.kind or ""
+            played = self.recording and kind in ("position", "rotate", "geoposition")
+            node.provenance.mentions.append(Mention("recorded" if played else kind, name, self.lines))
             return node
         if name.casefold().partition(".")[0] in self.missing:
             raise Skip(f"{quote(name)} did not load")

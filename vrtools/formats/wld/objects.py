@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from vrtools.formats.fig.reader import Figure
+from vrtools.formats.kept import kept_model
 from vrtools.formats.plg.reader import threshold_in
 from vrtools.formats.wld.context import ONE, Context, Skip, Statements, Vector
 from vrtools.formats.wld.surfaces import Surfaces
@@ -43,7 +44,7 @@ class Objects(Statements):
     ) -> None:
         context = self.context
         size, depth_type = context.triple(scale, ONE), self._depth_type(depth)
-        if (model := context.parts.model(file, context.statement.where)) is None:
+        if (model := kept_model(context.parts, file, context.statement.where)) is None:
             context.missing.add((name or "").casefold())
             return
         for top in self._copies(model, context.new_name(name), size):
@@ -51,7 +52,10 @@ class Objects(Statements):
             self._place(top, angles, position, parent)
             self._note_spans(top, shape=2, rotation=3, position=4, depth_type=5, surfaces=6, parent=7)
             for node in top.walk():
-                node.surfaces = self._surfaces.mapped(node.surfaces, map_name)
+                if node is not top:
+                    node.provenance.part = node.name[len(top.name) + 1 :]
+                self._note_making(node)
+                self._surfaces.dress(node, map_name)
                 node.depth_type = depth_type
                 context.parts.keep_winding(node)
                 if fixed or (parent or "").lower() == "fixed":
@@ -91,6 +95,15 @@ class Objects(Statements):
         node.spans.setdefault("statement", statement.where)
         node.spans |= {name: statement.span(argument) for name, argument in arguments.items()}
 
+    def _note_making(self, node: Node) -> None:
+        made, context = node.provenance, self.context
+        made.kind, made.lines, made.unmapped = context.statement.kind or "", context.lines, node.surfaces
+
+    def _note_new_frame(self, node: Node) -> None:
+        """The joint is now worked out, and stands nowhere in the file."""
+        node.spans.pop("position", None)
+        node.spans.pop("rotation", None)
+
     def _depth_type(self, word: str) -> int:
         try:
             return self.context.integer(word, "a depth type (a number, before the map and the parent)")
@@ -119,8 +132,10 @@ class Objects(Statements):
         context.missing.discard((name or "").casefold())
         root = figure.place(self.world, context.triple(scale, ONE), context.new_name(name))
         root.label = root.name or source.path.stem
-        for node in root.walk() if map_name else ():
-            node.surfaces = self._surfaces.mapped(node.surfaces, map_name)
+        for node in root.walk():
+            self._note_making(node)
+            if map_name:
+                self._surfaces.dress(node, map_name)
         self._place(root, angles, position, parent)
         self._note_spans(root, shape=2, rotation=3, position=4, parent=5)
 
@@ -131,6 +146,7 @@ class Objects(Statements):
         named = name is not None or self.world.get(word) is not None
         node = self.world.add(name=self.context.new_name(name if named else word))
         self._place(node, angles, position, word if named else None)
+        self._note_making(node)
         self._note_spans(node, parent=1, rotation=2, position=3)
 
     def polyobj(self, count: float, colour: str, *vectors: Vector) -> None:
@@ -153,6 +169,7 @@ class Objects(Statements):
         node = self.world.add(mesh, surfaces=[self._surfaces.named(colour) for colour in colours])
         node.label, node.fixed, node.split = "polyobj", True, self.context.split
         node.depth_type = int(numbers[-1]) if len(numbers) == 3 * n + 1 else 0
+        self._note_making(node)
         self._note_spans(node, surfaces=1)
 
     def addrep(
@@ -167,7 +184,7 @@ class Objects(Statements):
     ) -> None:
         context = self.context
         node = context.node(name)
-        if (model := context.parts.model(file, context.statement.where)) is None:
+        if (model := kept_model(context.parts, file, context.statement.where)) is None:
             return
         factors = np.multiply(context.triple(scale, ONE), (model.unit or 0.001) * 1000)
         linear = transforms.rotation(context.triple(angles)) @ transforms.scaling(factors)
@@ -184,6 +201,7 @@ class Objects(Statements):
                 named = threshold_in(block.name)
                 levels.insert(0, Level(mesh, level.threshold or (size if named is None else named)))
             surfaces += self._surfaces.mapped(block.surfaces, map_name)
+            node.provenance.unmapped += block.surfaces
         node.shape = transforms.IDENTITY
         node.show(levels, surfaces)
 
@@ -210,12 +228,14 @@ class Objects(Statements):
         self._attach(child, self.context.node(parent))
         if former is not None:
             child.joint = former
+            self._note_new_frame(child)
         self._note_spans(child, parent=1)
 
     def detach(self, name: str) -> None:
         node = self.context.node(name)
         if node.parent:
             node.attach(None, keep_pose=True)
+            self._note_new_frame(node)
         node.spans["parent"] = self.context.statement.where
 
     def depthtype(self, name: str, depth: str) -> None:

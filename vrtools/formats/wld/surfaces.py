@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from vrtools.formats.descriptors import descriptor_value
 from vrtools.formats.parts import remap
 from vrtools.formats.wld.context import Context, Skip, Statements
+from vrtools.scene.node import Level, Node
 from vrtools.scene.surface import MAPPED, Surface
 from vrtools.source.errors import quote
+
+_ALL = -1  # The entry of `surface all`, for every surface that the map does not list by number.
 
 
 class Surfaces(Statements):
@@ -28,7 +31,10 @@ class Surfaces(Statements):
     def surface(self, number: str, name: str) -> None:
         if self._latest is None:
             raise Skip("a surface belongs after a surfacemap")
-        self._latest.setdefault(self.context.integer(number, "a surface number") & ~MAPPED, name)
+        entry = (
+            _ALL if number.lower() == "all" else self.context.integer(number, "a surface number") & ~MAPPED
+        )
+        self._latest.setdefault(entry, name)
 
     def usemap(self, name: str) -> None:
         self._default = {}
@@ -48,7 +54,21 @@ class Surfaces(Statements):
         entries, surfaces = self._map(map_name), list(surfaces)
         used = {s.descriptor & ~MAPPED for s in surfaces if s.descriptor is not None} & entries.keys()
         table = {number: descriptor for number in used if (descriptor := self.named(entries[number]))}
+        if _ALL in entries and (rest := self.named(entries[_ALL])):
+            return [
+                remap(s, table)
+                if s.descriptor is not None and s.descriptor & ~MAPPED in used
+                else Surface.of(rest).sided(s.two_sided)
+                for s in surfaces
+            ]
         return [remap(surface, table) for surface in surfaces]
+
+    def dress(self, node: Node, map_name: str | None) -> None:
+        """Put a node's surfaces through a map. `surface all` covers the colours of its vertices too."""
+        node.surfaces = self.mapped(node.surfaces, map_name)
+        covered = _ALL in self._maps.get((map_name or "").casefold(), self._default)
+        if covered and any(level.mesh.colours is not None for level in node.levels):
+            node.show([Level(level.mesh.replace(colours=None), level.threshold) for level in node.levels])
 
     def named(self, word: str) -> int:
         """The descriptor that a `surfacedef` name, a number or an `&word_form` stands for; 0 if none."""

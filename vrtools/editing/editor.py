@@ -1,0 +1,232 @@
+"""Editing a world by editing its text.
+
+Each edit is written into the world's files, in memory, and the world is read again from them. It is kept only
+if that gives the change that was asked for and no other. So what is seen is what will be read back, undoing
+is going back to earlier bytes, and saving is writing them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vrtools.editing import cameras, painting, placing, population
+from vrtools.editing.draft import Draft
+from vrtools.editing.patch import Files, Patch
+from vrtools.editing.placing import Change
+from vrtools.editing.proposal import Proposal
+from vrtools.editing.structure import EditError, family, owner, place, readings, statement_of, title
+from vrtools.formats.loading import PathLike, load
+from vrtools.formats.registry import MILLIMETRE
+from vrtools.geometry.arrays import Triple, triple
+from vrtools.scene.camera import Camera
+from vrtools.scene.measure import bounds
+from vrtools.scene.node import Node
+from vrtools.scene.world import World
+from vrtools.source.errors import VrtoolsError, quote
+
+_FAIR_SIZES = 0.1, 10  # A model with no unit keeps its numbers while it is within these of the size asked.
+
+
+@dataclass(frozen=True)
+class _Version:
+    files: Files
+    action: str  # What led to it.
+    before: int | None = None  # The number of the node that the action was about, in the version before,
+    after: int | None = None  # and in this one.
+
+
+class Editor:
+    """Every edit replaces `world`, and returns the node of the new one that it was about.
+
+    An edit that cannot be made raises `VrtoolsError`, and changes nothing.
+    """
+
+    def __init__(self, file: PathLike, **options: Any) -> None:
+        """Takes what `load` takes. A file that is not a WLD is placed in a new one, which is edited."""
+        self._draft = draft = Draft(file, options)
+        wrapped = draft.original.format != "wld"
+        self.world = draft.read(draft.first) if wrapped else draft.original
+        self.magnification = _magnification(draft.original, self.world) if wrapped else 1.0
+        self._versions, self._at = [_Version(dict(self.world.sources), "")], 0
+        draft.note(self.world.sources)
+        self._saved = self._files
+
+    @property
+    def _files(self) -> Files:
+        return self._versions[self._at].files
+
+    @property
+    def path(self) -> Path:
+        """The WLD file."""
+        return self._draft.top
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What to load `path` with."""
+        return self._draft.options
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether there are edits that the disk lacks."""
+        return any(self._saved.get(path, data) != data for path, data in self._files.items())
+
+    @property
+    def read_only(self) -> str:
+        """Why only `save_copy` will do, if so: the world "is in a zip" or "came with vrtools"."""
+        return self._draft.read_only
+
+    # ---- Edits ----
+
+    def change(self, node: Node, how: Change) -> Node:
+        """Move, turn and scale a node, with all that hangs on it. Scaling a part scales its whole figure."""
+        verb = "scale" if how.factor != 1 else "turn" if any(how.angles) else "move"
+        return self._about(verb, node, placing.change(self.world, node, how))
+
+    def attach(self, node: Node, parent: Node | None) -> Node:
+        """Hang a node on another, or on nothing, without moving it."""
+        return self._about("attach" if parent else "detach", node, placing.attach(self.world, node, parent))
+
+    def straighten(self, node: Node, parts: Sequence[Node]) -> Node:
+        """Undo the posing of these parts of a node's figure."""
+        return self._about("straighten", node, placing.straighten(self.world, node, list(parts)))
+
+    def paint(self, node: Node, descriptor: int, only: int | None = None) -> Node:
+        """Repaint a whole object, or just its faces that have the descriptor `only`."""
+        return self._about("paint", node, painting.paint(self.world, node, descriptor, only))
+
+    def duplicate(self, node: Node, offset: Triple = (0, 0, 0)) -> Node:
+        """Copy a node and all that hangs on it."""
+        versions, at, world = self._versions, self._at, self.world
+        copy = self._about("duplicate", node, population.duplicate(world, node))
+        made = self._versions[-1]
+        try:
+            copy = self.change(copy, Change(offset))
+        except VrtoolsError:
+            self._versions, self._at, self.world = versions, at, world
+            raise
+        both = _Version(self._files, made.action, made.before, made.after)
+        self._versions, self._at = [*versions[: at + 1], both], at + 1
+        return copy
+
+    def delete(self, node: Node) -> None:
+        """Take out a node and all that hangs on it."""
+        self._make(f"delete {title(node)}", population.delete(self.world, node), node)
+
+    def add(self, file: PathLike, position: Triple, size: float = 1000) -> Node:
+        """Stand a model or a figure on a point. One with no unit is made about `size`, if it is far off."""
+        if self._draft.in_zip:
+            raise EditError("A world in a zip cannot load a file outside it. Save a copy, and add to that")
+        file = Path(file)
+        model = load(file)
+        low, high = np.array(bounds(model))
+        if not any(node.mesh for node in model.nodes):
+            raise EditError(f"There is nothing to see in {quote(file.name)}")
+        ratio = size / (float((high - low).max()) or size)
+        fair = model.unit or _FAIR_SIZES[0] <= ratio <= _FAIR_SIZES[1]
+        scale = 1.0 if fair else float(f"{ratio:.1g}")
+        foot = np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
+        position = triple(np.round(position - foot * scale * (model.unit or MILLIMETRE) / MILLIMETRE))
+        word = population.file_word(model.files[0], None if self.read_only else self.path.parent)
+        keyword = "figure" if model.format == "fig" else "object"
+        self._draft.forget(model.files[0])
+        proposal = population.add(self.world, file, word, keyword, scale, position)
+        self._make(f"add {file.name}", proposal)
+        return self.world.nodes[proposal.chosen or 0]
+
+    def store_camera(self, number: int, view: Camera) -> None:
+        """Keep a view as a numbered camera."""
+        self._make(f"store camera {number}", cameras.store_camera(self.world, number, view, self._patch()))
+
+    def _about(self, verb: str, node: Node, proposal: Proposal) -> Node:
+        self._make(f"{verb} {title(node)}", proposal, node)
+        return self.world.nodes[proposal.chosen or 0]
+
+    def _patch(self) -> Patch:
+        return Patch(self._files, self.path, " ".join(script.text for script in self.world.scripts))
+
+    def _make(self, action: str, proposal: Proposal, node: Node | None = None) -> None:
+        tried: list[Files] = []
+        refusal, found = None, self.world
+        for wording in proposal.wordings:
+            patch = self._patch()
+            try:
+                wording(patch)
+                if (files := patch.result()) in tried:
+                    continue
+                tried.append(files)
+                found = self.world if files == self._files else self._draft.read(files)
+            except VrtoolsError as error:
+                refusal = refusal or error
+                continue
+            if not proposal.fits(found):
+                continue
+            if found is not self.world:
+                self._draft.note(found.sources)
+                before = self.world.nodes.index(node) if node else None
+                version = _Version(files | found.sources, action, before, proposal.chosen)
+                self._versions, self._at = [*self._versions[: self._at + 1], version], self._at + 1
+                self.world = found
+            return
+        raise EditError(f"Cannot {action}: {refusal or self._obstacle(node, found)}")
+
+    def _obstacle(self, node: Node | None, found: World) -> str:
+        for each in family(self.world, owner(self.world, node)) if node else ():
+            if each.provenance.lines and (times := readings(self.world, each)) > 1:
+                return f"{place(statement_of(each))} is included {times} times, and every copy would change"
+        if node is None and (new := [each for each in found.warnings if each not in self.world.warnings]):
+            return new[-1]
+        return "other statements depend on it, so more than this would change"
+
+    # ---- History ----
+
+    @property
+    def undoable(self) -> str:
+        """The action that `undo` would take back, if any."""
+        return self._versions[self._at].action
+
+    @property
+    def redoable(self) -> str:
+        """The action that `redo` would make again, if any."""
+        return "".join(version.action for version in self._versions[self._at + 1 : self._at + 2])
+
+    def undo(self) -> Node | None:
+        """Go back one edit, even past a save."""
+        if not self.undoable:
+            raise EditError("Nothing to undo")
+        return self._go(self._at - 1, self._versions[self._at].before)
+
+    def redo(self) -> Node | None:
+        """Go forward again."""
+        if not self.redoable:
+            raise EditError("Nothing to redo")
+        return self._go(self._at + 1, self._versions[self._at + 1].after)
+
+    def _go(self, at: int, row: int | None) -> Node | None:
+        self.world, self._at = self._draft.read(self._versions[at].files), at
+        return None if row is None else self.world.nodes[row]
+
+    # ---- Saving ----
+
+    def save(self) -> list[Path]:
+        """Write the files that have changed, and return them. Refuses if one has changed on disk too."""
+        if self.read_only:
+            raise EditError(f"{self.path.name} {self.read_only}, so only a copy can be saved")
+        written = self._draft.write(self._files)
+        self._saved = self._files
+        return written
+
+    def save_copy(self, parent: PathLike = ".") -> Path:
+        """Write the edited world and all that it loads into a new folder in `parent`. Returns its WLD."""
+        return self._draft.write_copy(self._files, Path(parent))
+
+
+def _magnification(model: World, placed: World) -> float:
+    """How much larger a model's numbers are in the world that places it, which is in millimetres."""
+    own, found = np.array(bounds(model)), np.array(bounds(placed))
+    factor = float(abs(found).max() / abs(own).max()) if own.any() else 1.0
+    if not factor or not np.allclose(own * factor, found, 0, 1e-5 * abs(found).max()):
+        raise EditError("A world would show this model differently. Convert it, and edit the result")
+    return factor
