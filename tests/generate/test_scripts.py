@@ -21,6 +21,7 @@ EXAMPLES = Path(__file__).parents[2] / "plg"
         ("x = 1 + 2 * 3 ^ 2 / -(4 - 10) % 2", 2),
         ("x = 0; for i in 10 to 1 by -3 { x = x + i }", 22),
         ("x = 0; for i in 0 to 1 by 0.1 { x = x + 1 }", 11),
+        ("x = 0x1F + 0XfF", 286),
         ("x = 1 while x < 100 { x = x * 3 }", 243),
         ("if 1 > 2 { x = 1 } else if not 0 and (1 or 1/0) { x = 2 } else { x = 3 }", 2),
         ("x = f(6) define f(n) { if n < 2 { return 1 } return n * f(n - 1) }", 720),
@@ -163,3 +164,28 @@ def test_every_part_of_an_example_is_solid(path):
     assert world.warnings == [] and world.nodes
     for mesh in {node.mesh for node in world.nodes if node.mesh}:
         assert_solid(World.of(mesh))
+
+
+def test_merge_makes_one_mesh_with_every_face_and_colour(read):
+    world = read("a.ogre", 'object a = merge(box(2, colour = "red"), [box(2, colour = "blue").move(1)])')
+    (node,) = world.nodes
+    assert len(node.mesh) == 12
+    assert node.mesh.vertices[:, 0].min() == -1 and node.mesh.vertices[:, 0].max() == 2
+    assert [surface.colour[:3] for surface in node.surfaces] == [(255, 0, 0), (0, 0, 255)]
+
+
+def test_one_number_is_a_descriptor_that_outlasts_placing(read, write):
+    write("a.ogre", "object a = merge(box(colour = 0x12FF), box().colour(104))")
+    world = read("w.wld", "object a.ogre")
+    assert [surface.descriptor for node in world.nodes for surface in node.surfaces] == [0x12FF, 104]
+    with pytest.raises(FormatError, match="its own kind"):
+        read("b.ogre", 'show box().colour(104, kind = "glass")')
+
+
+def test_an_error_in_a_procedure_names_its_callers(read, write):
+    write("parts.ogre", "define f(a) {\n  return 1 / a }")
+    with pytest.raises(FormatError) as failure:
+        read("a.ogre", 'include "parts.ogre"\ndefine g() { return f(0) }\nx = g()')
+    first, *callers = str(failure.value).splitlines()
+    assert first.endswith("parts.ogre:2:12: division by zero")
+    assert callers == ["  in f, called at a.ogre:2:21", "  in g, called at a.ogre:3:5"]

@@ -75,11 +75,11 @@ def surface(look: Any) -> Surface:
     try:
         if isinstance(look, list | tuple):
             return Surface.of([round(channel) for channel in look])
-        return Surface.of(look)
+        return Surface.of(int(look) if isinstance(look, float) and look % 1 == 0 else look)
     except (ValueError, TypeError, OverflowError):
         from PIL.ImageColor import colormap
 
-        wanted = "a name such as teal, a code such as #ff8800, or red, green and blue from 0 to 255"
+        wanted = "a name such as teal, a code such as #ff8800, a descriptor, or R, G and B from 0 to 255"
         hint = did_you_mean(look, colormap) if isinstance(look, str) else ""
         raise VrtoolsError(f"{_refusal('a colour', wanted, look)}{hint}") from None
 

@@ -18,6 +18,7 @@ from vrtools.source.errors import FormatError, LimitError, VrtoolsError, counted
 from vrtools.source.files import Source
 
 _FRAMES_A_CALL = 40  # Of Python's stack, allowed for each level of a script's own calls.
+_CALLERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,9 @@ class Interpreter:
     def number(self, digits: Token) -> float:
         return finite(float(digits))
 
+    def hexadecimal(self, digits: Token) -> float:
+        return float(int(digits, 16))
+
     def text(self, quoted: Token) -> str:
         return quoted[1:-1]
 
@@ -277,9 +281,15 @@ class Interpreter:
                 raise VrtoolsError(f"{quote(label)} is given twice")
             else:
                 named[label] = self._do(argument.children[1])
-        if key in self._procedures:
+        if key not in self._procedures:
+            return self._library.call(key, values, named)
+        try:
             return self._enter(key, self._procedures[key], values, named)
-        return self._library.call(key, values, named)
+        except VrtoolsError as error:
+            caller = f"\n  in {name}, called at {place(self._library.source, name)}"
+            if error is self._placed and caller not in str(error) and str(error).count("\n") < _CALLERS_SHOWN:
+                error.args = (f"{error}{caller}",)
+            raise
 
     def _enter(self, name: str, procedure: _Procedure, values: list[Any], named: dict[str, Any]) -> Any:
         parameters = procedure.parameters

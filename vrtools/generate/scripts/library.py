@@ -19,6 +19,7 @@ from vrtools.generate.regions import circle, turns
 from vrtools.generate.scripts.values import Items, Shape, kind_of, shapes_in
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats
+from vrtools.scene.flatten import join_painted
 from vrtools.scene.surface import KINDS
 from vrtools.scene.world import World
 from vrtools.source import limits
@@ -29,8 +30,8 @@ Loader = Callable[[Source], World]
 
 _GENERATORS = """box sphere geodesic cylinder cone torus prism tetrahedron cube octahedron dodecahedron
 icosahedron soccer_ball chessboard stars revolve extrude sweep helix text terrain fractal city maze""".split()  # noqa: SIM905
-_OWN = """move rotate scale mirror colour copies ring group union difference intersection load lsystem drawing
-low high size circle arc length random""".split()  # noqa: SIM905
+_OWN = """move rotate scale mirror colour copies ring group merge union difference intersection load lsystem
+drawing low high size circle arc length random""".split()  # noqa: SIM905
 _SPELLINGS = {"color": "colour", "plate_color": "plate_colour", "soccer": "soccer_ball"}
 _FILE_ARGUMENTS = "heightmap", "font"
 _MILLIMETRE = 0.001
@@ -147,11 +148,14 @@ class Library:
             raise VrtoolsError('the axis to mirror is "x", "y" or "z"')
         return self.scale(shape, **{axis.lower(): -1.0})
 
-    def colour(self, shape: Any, *colour: Any, kind: Any = "lit") -> Shape:
+    def colour(self, shape: Any, *colour: Any, kind: Any = None) -> Shape:
         """The shape in one colour."""
-        if kind not in KINDS:
+        if kind not in (None, *KINDS):
             raise VrtoolsError(f"kind must be one of {', '.join(KINDS)}")
-        look = replace(checks.surface(colour[0] if len(colour) == 1 else colour), kind=kind)
+        look = checks.surface(colour[0] if len(colour) == 1 else colour)
+        if kind and look.descriptor is not None:
+            raise VrtoolsError("a descriptor has its own kind, so leave out 'kind'")
+        look = replace(look, kind=kind or look.kind)
         parts, looks = self.group(shape).parts, (look, look.sided(True))
         self.spend(_PART * (2 + len(parts)))
         return Shape(tuple(replace(p, surfaces=[looks[s.two_sided] for s in p.surfaces]) for p in parts))
@@ -173,6 +177,13 @@ class Library:
         self.spend(len(found) + (count := sum(len(shape.parts) for shape in found)) / 20)
         limits.NODES.check(count)
         return Shape(tuple(part for shape in found for part in shape.parts))
+
+    def merge(self, *shapes: Any) -> Shape:
+        """Several shapes as one mesh, with their faces as they are."""
+        whole = self.group(*shapes)
+        limits.POLYGONS.check(whole.polygons)
+        self.spend(5 * _PART * len(whole.parts) + _POLYGON_MADE * whole.polygons)
+        return Shape.single(*join_painted([part.painted for part in whole.parts]))
 
     def union(self, *shapes: Any) -> Shape:
         """See `booleans`."""
