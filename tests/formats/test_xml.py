@@ -216,3 +216,9 @@ def test_a_scene_converts_like_any_file(write, run):
     assert bounds(vrtools.load("s.plg")) == pytest.approx(np.array([(-500, 975, -25), (500, 1025, 25)]))
     run("convert", "s.xml", "big.xml", "--scale", 2)
     assert bounds(vrtools.load("big.xml")) == pytest.approx(np.array([(-1, 1.95, -0.05), (1, 2.05, 0.05)]))
+
+
+@pytest.mark.parametrize("name", ["lime green", "LimeGreen", "lime\N{NO-BREAK SPACE}green", "lime\n  green"])
+def test_a_colours_name_may_have_any_spaces(write, name):
+    world = vrtools.load(write("a.xml", scene(solid("a", "cube", color=name))))
+    assert world.find("a").surfaces[0].colour == (50, 205, 50, 255)

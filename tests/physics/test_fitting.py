@@ -137,6 +137,15 @@ def test_pieces_that_cross_are_each_one_part(write):
     assert sorted(fitted(vrtools.load("two.stl"))) == ["BOX", "CYLINDER"]
 
 
+@pytest.mark.parametrize("kind", ["box", "ball"])
+def test_a_sealed_hollow_stays_empty(write, kind):
+    make, power = (lambda r: generate.box((2 * r,) * 3), np.inf) if kind == "box" else (generate.sphere, 2)
+    parts = fitted(generate.difference(centred(make(1)), centred(make(0.8))), max_parts=64)
+    radii = np.linalg.norm(POINTS, power, axis=1)
+    assert overlap((radii > 0.8) & (radii < 1)) > (0.99 if kind == "box" else 0.8)
+    assert kind == "ball" or len(parts) == 6
+
+
 def test_walls_become_thin_boxes(write):
     corners = [(0, 0, 0), (4, 0, 0), (4, 0, 3), (0, 0, 3), (0, 2, 3), (4, 2, 3)]
     assert fitted(World.of(Mesh(corners, [[0, 1, 2, 3], [3, 2, 5, 4]]))) == ["BOX", "BOX"]

@@ -24,7 +24,7 @@ class Cloud:
         self.slots = np.concatenate([piece.slots for piece in pieces])[owners]
         self.pieces = np.repeat(np.arange(len(pieces)), [len(piece.slots) for piece in pieces])[owners]
         self.on_solid = np.array([piece.solid for piece in pieces])[self.pieces]
-        self.tree = KDTree(self.surface)
+        self.tree = KDTree(self.surface, leafsize=32, compact_nodes=False, balanced_tree=False)
 
         self._axes, solids = main_axes(pieces[0]), [piece.corners for piece in pieces if piece.solid]
         self._inside, self._low, self._step = np.zeros((1, 1, 1), bool), np.zeros(3), np.ones(3)
@@ -55,7 +55,7 @@ class Cloud:
 
     def strays(self, points: Floats) -> Floats:
         """How far each point is from the shape; 0 inside it."""
-        distances, nearest = self.tree.query(points)
+        distances, nearest = self.tree.query(points, eps=0.02)
         heights = dots(points - self.surface[nearest], self.normals[nearest])
         aside = np.maximum(np.sqrt(np.maximum(distances**2 - heights**2, 0)) - self.spacing, 0)
         # The grid is too coarse to say which side of the surface a point close to it is on.

@@ -30,7 +30,8 @@ class Fitted:
         """How far inside each point is; negative if it is outside."""
         local = abs((points - self.centre) @ self.axes)
         if self.kind == "box":
-            return (self.halves - local).min(axis=1)
+            x, y, z = (self.halves - local).T
+            return np.minimum(np.minimum(x, y), z)
         if self.kind == "sphere":
             return self.halves[0] - np.linalg.norm(local, axis=1)
         return np.minimum(self.halves[0] - np.hypot(local[:, 0], local[:, 1]), self.halves[2] - local[:, 2])

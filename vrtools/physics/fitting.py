@@ -55,13 +55,13 @@ def fit(mesh: Mesh, most: int, tolerance: float, progress: Callable[[float], Non
 
 def _exact_parts(pieces: list[Piece], most: int, thickness: float) -> tuple[list[Fitted], list[Piece]]:
     """The parts that match exactly, and the pieces that are left for the rest of the budget."""
-    hollow = any(piece.volume < 0 for piece in pieces)
+    pieces, hollowed = _with_their_hollows(pieces)
     found: list[tuple[float, list[Fitted], Piece]] = []
     rest = pieces[4 * most :]
-    for piece in pieces[: 4 * most]:
+    for at, piece in enumerate(pieces[: 4 * most]):
         if piece.solid:
-            whole = None if hollow and _holds_a_hollow(piece, pieces) else piece
-            parts = ([one] if (one := as_primitive(whole)) else as_boxes(whole, most)) if whole else []
+            one = None if at in hollowed else as_primitive(piece)
+            parts = [one] if one else as_boxes(piece, most)
             found += [(piece.sizes.sum(), parts, piece)] * bool(parts)
             rest += [piece] * (not parts)
             continue
@@ -89,9 +89,21 @@ def _exact_parts(pieces: list[Piece], most: int, thickness: float) -> tuple[list
     return parts, sorted(rest, key=lambda piece: -piece.sizes.sum())
 
 
-def _holds_a_hollow(piece: Piece, pieces: list[Piece]) -> bool:
-    low, high = piece.corners.min(axis=(0, 1)), piece.corners.max(axis=(0, 1))
-    return any(((p.corners[0, 0] > low) & (p.corners[0, 0] < high)).all() and p.volume < 0 for p in pieces)
+def _with_their_hollows(pieces: list[Piece]) -> tuple[list[Piece], set[int]]:
+    """The pieces with each hollow joined to the least solid round it, and the numbers of those solids."""
+    whole, hollowed = [piece for piece in pieces if piece.volume >= 0], set()
+    lows = np.array([piece.corners.min(axis=(0, 1)) for piece in whole]).reshape(-1, 3)
+    highs = np.array([piece.corners.max(axis=(0, 1)) for piece in whole]).reshape(-1, 3)
+    solid = np.array([piece.solid for piece in whole], bool)
+    for hollow in (piece for piece in pieces if piece.volume < 0):
+        low, high = hollow.corners.min(axis=(0, 1)), hollow.corners.max(axis=(0, 1))
+        around = np.flatnonzero(solid & ((lows <= low) & (highs >= high)).all(axis=1))
+        if len(around):
+            whole[around[-1]] = whole[around[-1]].joined(hollow)
+            hollowed.add(int(around[-1]))
+        else:
+            whole.append(hollow)
+    return whole, hollowed
 
 
 def _moments(pieces: Sequence[Piece], thickness: float) -> Floats:
@@ -163,5 +175,13 @@ def _distance(pieces: Sequence[Piece], parts: Sequence[Fitted]) -> float:
     ours = ours[~_within(parts, ours, rounding + 1e-5 * float(np.ptp(ours, axis=0).max()))]
     ways = [(theirs, ours), (ours, theirs)]
     return max(
-        float(np.quantile(KDTree(b).query(a[:: len(a) // _GAUGE_POINTS + 1])[0], 0.95)) for a, b in ways
+        float(
+            np.quantile(
+                KDTree(b, 32, compact_nodes=False, balanced_tree=False).query(
+                    a[:: len(a) // _GAUGE_POINTS + 1]
+                )[0],
+                0.95,
+            )
+        )
+        for a, b in ways
     )

@@ -40,6 +40,12 @@ class Piece:
         """The one that covers most of it."""
         return int(np.bincount(self.slots + 1, self.sizes * (self.slots >= 0)).argmax()) - 1
 
+    def joined(self, other: "Piece") -> "Piece":
+        """With another's triangles as well."""
+        names = "corners", "areas", "slots", "indices"
+        corners, areas, slots, indices = (np.concatenate([vars(self)[n], vars(other)[n]]) for n in names)
+        return Piece(corners, areas, slots, indices, self.solid)
+
     def take(self, chosen: Ints | Mask) -> "Piece":
         """Some of its triangles."""
         return Piece(

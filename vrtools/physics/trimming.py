@@ -10,8 +10,9 @@ from vrtools.physics.cloud import Cloud
 from vrtools.physics.exact import Fitted
 
 _INWARD, _OUTWARD = 0.55, 0.2  # How far a face may go, as a share of the half side.
-_SIDE = 14
+_SIDE = 12
 _EXCESS = 0.8  # What space outside the solid costs, where space within it gains 1: about the overlap reached.
+_OVERLAP = 0.1  # What space within it gains if it is covered already. This closes cracks between boxes.
 _STEPS = np.linspace(-1 - _OUTWARD, 1 + _OUTWARD, 2 * _SIDE + 1)
 _LATTICE = _STEPS[1::2][np.indices((_SIDE,) * 3).reshape(3, -1).T]
 _LATTICE += np.random.default_rng(0).uniform(-1, 1, _LATTICE.shape) * (_STEPS[1] - _STEPS[0])
@@ -36,11 +37,13 @@ def trimmed(boxes: Sequence[Fitted], cloud: Cloud, slack: float) -> list[Fitted]
         points = box.centre + _LATTICE * box.halves @ box.axes.T
         if (within := cloud.holds(points)).mean() < 0.05:
             continue
-        gains = np.where(within, 1, -_EXCESS)
         near = np.linalg.norm(centres - box.centre, axis=1) < reaches + reaches[at]
+        covered = np.zeros(len(points), bool)
         for other in np.flatnonzero(near):
             if other != at:
-                gains[result[other].depths(points) > 0] = 0
+                left = np.flatnonzero(~covered)
+                covered[left] = result[other].depths(points[left]) > 0
+        gains = np.where(covered, _OVERLAP * within, np.where(within, 1, -_EXCESS))
         low, high = _best_sides(gains, slack / box.halves)
         middle = box.centre + box.axes @ ((low + high) / 2 * box.halves)
         result[at] = replace(box, centre=middle, halves=(high - low) / 2 * box.halves)
@@ -57,6 +60,6 @@ def _best_sides(gains: Floats, slack: Floats) -> Floats:
         heights = sign * _LATTICE[order, axis]
         allowed = (heights > 1 - _INWARD) & (abs(heights - 1) < slack[axis])
         if allowed.any():  # Where nothing is gained, the face stays.
-            scores = np.cumsum(gains[order])[allowed] - abs(heights[allowed] - 1)
+            scores = np.cumsum(gains[order])[allowed] - 0.01 * abs(heights[allowed] - 1)
             sides[side, axis] = sign * heights[allowed][scores.argmax()]
     return sides

@@ -180,7 +180,7 @@ class Element:
         """From a COLOR child: a name or three numbers, and then perhaps an alpha."""
         if (child := self.get("COLOR")) is None:
             return None
-        named = re.match(r"#\w+|[a-z][a-z ]*(?:(?<! )\d+)?", child.text, re.IGNORECASE)
+        named = re.match(r"#\w+|[a-z][a-z\s]*(?:(?<!\s)\d+)?", child.text, re.IGNORECASE)
         values = (
             (*child._x11(named[0]), *child.numbers(1, 0, text=child.text[named.end() :]))
             if named
@@ -194,7 +194,7 @@ class Element:
     def _x11(self, name: str) -> list[float]:
         from PIL.ImageColor import colormap, getrgb
 
-        word = name.replace(" ", "").lower()
+        word = "".join(name.split()).lower()
         base = word if word[0] == "#" else word.rstrip("0123456789")
         number = word[len(base) :]
         if base in ("gray", "grey") and 0 < len(number) < 4 and int(number) <= 100:
