@@ -138,8 +138,7 @@ ONE = zipped({"A.PLG": triangle(2)})
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (patched(ONE, 10, "<H", 6), "A.PLG: this is compressed by the method Implode"),
-        (patched(ONE, 10, "<H", 1), "the method Shrink"),
+        (patched(ONE, 10, "<H", 3), "A.PLG: this is compressed by the method Reduce"),
         (patched(ONE, 8, "<H", 1), "needs a password"),
         (patched(ONE, 16, "<I", 1), "checksum is wrong"),
         (patched(ONE, 20, "<I", 10_000), "members overlap"),

@@ -13,7 +13,7 @@ from copy import copy
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from vrtools.source import limits
+from vrtools.source import limits, pkzip
 from vrtools.source.errors import FormatError, LimitError, VrtoolsError, quote
 from vrtools.source.manifest import MANIFEST, Manifest
 
@@ -21,10 +21,9 @@ Member = tuple[str, ...]  # The parts of a path within a zip. The zip's own fold
 
 _ENTRY = b"PK\x01\x02"
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_SHRUNK, _IMPLODED = 1, 6
 _UNREAD_METHODS = {
-    1: "Shrink",
     **dict.fromkeys([2, 3, 4, 5], "Reduce"),
-    6: "Implode",
     9: "Deflate64",
     10: "DCL Implode",
     93: "Zstandard",
@@ -50,6 +49,8 @@ class Archive:
             raise FormatError(f"{path}: this is not a zip, or it is damaged or cut short ({error})") from None
         entries = self._zip.infolist()
         limits.ZIP_BYTES.check(sum(entry.file_size for entry in entries), path)
+        old = (entry for entry in entries if entry.compress_type in (_SHRUNK, _IMPLODED))
+        limits.OLD_ZIP_BYTES.check(sum(max(entry.file_size, entry.compress_size) for entry in old), path)
         if sum(entry.compress_size for entry in entries) > size:
             raise FormatError(f"{path}: this zip is damaged: its members overlap, or run past its end")
         for entry in entries:
@@ -114,7 +115,7 @@ class Archive:
         if entry.flag_bits & _ENCRYPTED:
             raise VrtoolsError(f"{where}: this needs a password, so unpack the zip first")
         try:
-            data = _expand(self._packed(entry), entry.compress_type, entry.file_size + 1)
+            data = _expand(self._packed(entry), entry)
         except _DAMAGE as error:
             raise FormatError(f"{where}: this part of the zip is damaged ({error})") from None
         if data is None:
@@ -139,9 +140,14 @@ class Archive:
         return self._zip.read(stored)
 
 
-def _expand(packed: bytes, method: int, most: int) -> bytes | None:
+def _expand(packed: bytes, entry: zipfile.ZipInfo) -> bytes | None:
     """zipfile puts no bound on what bzip2 and LZMA give at one go, so the expanding is done here."""
-    match method:
+    if entry.compress_type == _SHRUNK:
+        return pkzip.unshrink(packed, entry.file_size)
+    if entry.compress_type == _IMPLODED:
+        return pkzip.explode(packed, entry.file_size, entry.flag_bits)
+    most = entry.file_size + 1
+    match entry.compress_type:
         case zipfile.ZIP_STORED:
             return packed
         case zipfile.ZIP_DEFLATED:

@@ -20,6 +20,7 @@ class Limit:
 
 FILE_BYTES = Limit(2_000_000_000, "bytes in one file")
 ZIP_BYTES = Limit(500_000_000, "bytes in a zip, packed or expanded")
+OLD_ZIP_BYTES = Limit(10_000_000, "bytes that a zip holds by Shrink or Implode")
 ZIP_MEMBERS = Limit(100_000, "files, or folders, in a zip")
 COORDINATE = Limit(10**15, "for the size of a coordinate")
 NODES = Limit(250_000, "objects in one world")
