@@ -16,8 +16,12 @@ _NAMES = {system: [("x", ""), ("y", ""), ("z", "")] for system in SYSTEMS} | {
     "utm": [("easting east", "x e"), ("northing north", "y n"), (_HEIGHT, "z"), ("zone", "")],
     "local": [("x", "east"), ("y", "north"), ("z", f"up {_HEIGHT}")],
 }
-_UNIT = re.compile(r"[(\[].*|[\s_](?:m|mm|metres|meters|deg|degrees|dd|wgs84)$")
-_OTHER_UNIT = re.compile(r"[(\[] *(?:ft|feet|km|cm|mm|mi|miles|rad|radians)\b|[\s_]mm$", re.IGNORECASE)
+_OTHER_UNITS = "ft|feet|km|cm|mm|mi|miles|rad|radians"
+_UNIT = re.compile(rf"[(\[].*|[\s_](?:m|metres|meters|deg|degrees|dd|wgs84|{_OTHER_UNITS})$")
+_OTHER_UNIT = re.compile(rf"[(\[] *(?:{_OTHER_UNITS})\b|[\s_](?:{_OTHER_UNITS})$", re.IGNORECASE)
+_LONE_UNIT = re.compile(
+    rf"[(\[]?(?:({_OTHER_UNITS})|m|met(?:re|er)s|°|deg|degrees(?:_\w+)?)[)\]]?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,16 @@ def find_layout(sheet: Sheet, system: str, columns: Sequence[str]) -> Layout:
             raise _not_found(sheet, system, columns, least)
     zoned = _ends_in_zone(first.cells, places, system)
     return Layout(header or first, bool(header), places[: len(places) - zoned], places[-1] if zoned else None)
+
+
+def gives_units(sheet: Sheet, line: int, cells: Row, system: str) -> bool:
+    """Whether these cells, from the coordinates' columns, are a row of units under the headings."""
+    units = [_LONE_UNIT.fullmatch(cell.strip()) for cell in cells]
+    if not all(units[:2]):
+        return False
+    if system != "world" and (other := next((unit[1] for unit in units if unit and unit[1]), None)):
+        raise sheet.source.error(f"the points must be in metres, or degrees, not {quote(other)}", line)
+    return True
 
 
 def _key(heading: str) -> str:
@@ -104,7 +118,10 @@ def _by_heading(sheet: Sheet, start: Start, system: str, columns: Sequence[str])
     places = [claims[0] for claims in found if claims]
     for heading in (start.cells[at] for at in places if system != "world"):
         if _OTHER_UNIT.search(heading):
-            raise sheet.source.error(f"{quote(heading)} must be in metres, or degrees", start.line)
+            cure = "; to copy it as it is, name the others with --columns" * (
+                heading != start.cells[places[0]]
+            )
+            raise sheet.source.error(f"{quote(heading)} must be in metres, or degrees{cure}", start.line)
     if not columns:
         zoned = len(found) == 4 and bool(found[3])
     else:

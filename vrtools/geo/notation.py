@@ -16,11 +16,18 @@ _ANGLE = re.compile(
 )
 # What word processors and spreadsheets put for the plain characters.
 _TYPESET = str.maketrans("\u2212\u2013\xa0\u202f\u2009\u2019\u2032\u201d\u2033\xba", "--   ''\"\"°")
+_TYPESET |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width forms.
+_MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "null", "none"])
 
 
 def tidy(text: str) -> str:
     """A number's text, without padding, typeset characters or a spreadsheet's mark for text."""
     return (text if text.isascii() else text.translate(_TYPESET)).strip().removeprefix("'")
+
+
+def is_missing(text: str) -> bool:
+    """Whether a tidy cell is empty, or is what a program writes for no value."""
+    return text.lower() in _MISSING
 
 
 def decimal_mark(text: str) -> str:

@@ -14,6 +14,7 @@ Row = list[str]
 
 _SEPARATORS = ";\t|, "  # A comma may be a decimal mark, and a space anything, so they come last.
 _PREAMBLE = 200  # The lines among which the table must start.
+_NOT_DATA = "#", "```"  # A comment, and the fence round a table copied from Markdown.
 _NUMBER_LIKE = re.compile(r"[-+][\d.,\s%]*(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -50,13 +51,13 @@ class Sheet:
     def rows(self, start: Start) -> Iterator[tuple[int, Row]]:
         """Each row from there on with its line, but not empty rows or comments."""
         above = [line.strip(f'{_SEPARATORS}"\r\n') for line in self._lines[: start.line - 1]]
-        if titles := sum(bool(line) and not line.lower().startswith(("#", "sep=")) for line in above):
+        if titles := sum(bool(line) and not line.lower().startswith((*_NOT_DATA, "sep=")) for line in above):
             self.source.warn(f"left out {counted(titles, 'line')} above the table")
         reader = _reader(islice(self._lines, start.line - 1, None), start.separator, strict=True)
         line = start.line
         try:
             for row in reader:
-                if any(map(str.strip, row)) and not (row[0].startswith("#") and not any(row[1:])):
+                if any(map(str.strip, row)) and not (row[0].startswith(_NOT_DATA) and not any(row[1:])):
                     yield line, row
                 line = start.line + reader.line_num  # type: ignore[attr-defined]
         except csv.Error as error:

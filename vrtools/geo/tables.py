@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from vrtools.geo.body import Body
-from vrtools.geo.columns import Layout, find_layout, headings
-from vrtools.geo.notation import decimal_mark, number_formats, read_coordinate, tidy
+from vrtools.geo.columns import Layout, find_layout, gives_units, headings
+from vrtools.geo.notation import decimal_mark, is_missing, number_formats, read_coordinate, tidy
 from vrtools.geo.origin import FAR, Origin
 from vrtools.geo.points import PointError
 from vrtools.geo.sheets import Row, Sheet, as_text, csv_text
@@ -76,7 +76,16 @@ def convert_table(source: Source, route: Route, columns: Sequence[str] = (), mar
     sheet = Sheet(source)
     layout = find_layout(sheet, route.source, columns)
     header, rows = _rectangle(sheet, layout)
-    placed = {line: row for line, row in rows.items() if any(row[at].strip() for at in layout.axes[:2])}
+    if (top := next(iter(rows), 0)) and gives_units(
+        sheet, top, [rows[top][at] for at in layout.axes], route.source
+    ):
+        source.warn("left out this row of units", top)
+        del rows[top]
+    placed = {
+        line: row
+        for line, row in rows.items()
+        if not all(is_missing(tidy(row[at])) for at in layout.axes[:2])
+    }
     if unplaced := [line for line in rows if line not in placed]:
         source.warn(f"kept {counted(len(unplaced), 'row')} with no point, from this one on", unplaced[0])
     if route.source == "utm" and layout.zone is None and not route.zone:
@@ -140,10 +149,11 @@ def _points(source: Source, rows: dict[int, Row], layout: Layout, system: str, m
     for point, line, cells in zip(points, rows, texts, strict=True):
         for axis, text in enumerate(cells):
             try:
-                if text:
-                    point[axis] = read_coordinate(text, system, axis, mark)
-                elif axis < 2 or system not in MAPS:
+                if axis == 2 and system in MAPS and is_missing(text):
+                    continue
+                if not text:
                     raise ValueError("it is empty")
+                point[axis] = read_coordinate(text, system, axis, mark)
             except ValueError as error:
                 at = layout.axes[axis]
                 column = quote(layout.start.cells[at]) if layout.headed else at + 1
