@@ -65,6 +65,7 @@ OLD = {
     "LIB/ROCK.PLG": triangle(6),
     "__MACOSX/VR/._PARK.WLD": "junk",
     "README.TXT": "Enjoy!",
+    "old_meta.xml": "<metadata><title>A park</title></metadata>",
 }
 
 
@@ -91,6 +92,10 @@ def test_one_of_several_worlds_is_chosen_by_its_path(write):
     assert area("old.zip/vr/objects/tree.plg") == 2
     with pytest.raises(VrtoolsError, match=r"no such file; did you mean 'park\.wld'"):
         vrtools.load("old.zip/prak.wld")
+
+
+def test_a_world_above_all_the_others_is_the_one(write):
+    assert area(write("old.zip", zipped(OLD | {"VR/TRIALS/OLD.WLD": "object ../objects/tree"}))) == 28
 
 
 def test_names_in_a_dos_code_page(write):

@@ -4,8 +4,8 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from vrtools.formats.folders import named_as_models
-from vrtools.formats.registry import by_extension
+from vrtools.formats.folders import VAGUE, named_as_models
+from vrtools.formats.registry import by_content, by_extension
 from vrtools.source.archives import Archive, Member, within_zip
 from vrtools.source.errors import VrtoolsError, counted, did_you_mean, quote
 from vrtools.source.files import Resolver
@@ -44,12 +44,24 @@ def chosen(archive: Archive, typed: Member) -> Path:
 
 
 def _choices(archive: Archive, paths: list[Path]) -> list[Path]:
-    models = named_as_models(paths)
+    models = [
+        path
+        for path in named_as_models(paths)
+        if path.suffix.lower() not in VAGUE or _holds_model(archive, path)
+    ]
     for names in _FIRST_CHOICES:
         if firsts := [path for path in models if by_extension(path)[0].name in names]:
             parts = _parts_of_others(archive, firsts) if len(firsts) > 1 else set()
-            return [path for path in firsts if path.name.casefold() not in parts] or firsts
+            whole = [path for path in firsts if path.name.casefold() not in parts] or firsts
+            top = min(whole, key=lambda path: len(path.parts))
+            below = (top.parent in path.parent.parents for path in whole if path != top)
+            return [top] if all(below) else whole
     return models
+
+
+def _holds_model(archive: Archive, path: Path) -> bool:
+    data = archive.read(path.parts, archive.path / path)
+    return by_content(data, len(data), by_extension(path)) is not None
 
 
 def _parts_of_others(archive: Archive, paths: list[Path]) -> set[str]:
