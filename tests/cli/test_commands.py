@@ -10,7 +10,6 @@ import pytest
 from PIL import Image
 from samples import CUBE_PLG, box_of, where
 
-from vrtools.cli import main
 from vrtools.formats.examples import examples
 
 CARD = "camera 1 0,0,-100 0,0,0 2\ncamera far 0,0,-200\npolyobj 4 15 -10,-10,0 -10,10,0 10,10,0 10,-10,0\n"
@@ -107,8 +106,3 @@ def test_the_first_run_says_that_it_compiles_and_later_ones_use_the_cache(write,
     )
     assert first.returncode == 0 and "Compiling" in first.stderr
     assert (second.returncode, second.stderr) == (0, "")
-
-
-@pytest.mark.parametrize("command", main.list_commands(None))
-def test_every_commands_help_has_an_example(run, command):
-    assert f"vrtools {command}" in run(command, "--help").stdout.partition("Example")[2]

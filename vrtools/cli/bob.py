@@ -33,7 +33,7 @@ def bob(files: tuple[str, ...], words: list[str], allow_files: Path | None, max_
     """Compile Bob files as one program, and call its main(). getarg gives the files and then the words.
 
     \b
-    Example:
+    Example, where hello.bob holds  main() { print("Hello, ", getarg(1)); }
       vrtools bob hello.bob -- world
     """
     from vrtools.behaviour.bob.program import Program

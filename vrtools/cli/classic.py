@@ -1,8 +1,9 @@
 """The names of the 1990s tools, as commands. Their own flags are lost, so these take ours."""
 
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -49,7 +50,12 @@ def _launcher(name: str, command: Callable[[], Any]) -> Callable[[], None]:
 
 
 def _alias(name: str, command: str) -> Callable[[], None]:
-    return _launcher(name, lambda: main.get_command(click.Context(main), command))
+    def renamed() -> click.Command:
+        same: Any = copy(main.get_command(click.Context(main), command))
+        same.help = same.help.replace(f"vrtools {command}", name)
+        return cast(click.Command, same)
+
+    return _launcher(name, renamed)
 
 
 dxf2plg, off2plg, raw2plg, tds2plg = (
