@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -15,20 +16,44 @@ if TYPE_CHECKING:
     from vrtools.scene.measure import Measures
     from vrtools.scene.world import World
 
+Spot = tuple[float, float]
+
+
+def _spots(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[Spot]:
+    spots = []
+    for text in texts:
+        try:
+            x, z = map(float, text.replace(",", " ").split())
+        except ValueError:
+            x = z = math.nan
+        if not (abs(x) < 1e15 and abs(z) < 1e15):
+            raise click.BadParameter(f"expected two numbers, such as 2000,-500, not {text!r}")
+        spots.append((x, z))
+    return spots
+
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+@click.option(
+    "--at",
+    "spots",
+    multiple=True,
+    callback=_spots,
+    metavar="X,Z",
+    help="Also give the surface's height here.",
+)
 @reading_options
-def info(files: tuple[str, ...], as_json: bool, **reading: Any) -> None:
+def info(files: tuple[str, ...], as_json: bool, spots: list[Spot], **reading: Any) -> None:
     """Count and measure what is in each file.
 
     \b
-    Example:
+    Examples:
       vrtools info harbour --json
+      vrtools info cottage --at 0,0 --at 1000,-500
     """
     from vrtools.formats.loading import load
-    from vrtools.scene.measure import measure
+    from vrtools.scene.measure import altitude, measure
 
     failed = False
     for file in files:
@@ -42,15 +67,16 @@ def info(files: tuple[str, ...], as_json: bool, **reading: Any) -> None:
             )
             continue
         figures = measure(world)
+        heights = [(x, altitude(world, x, z), z) for x, z in spots]
         if as_json:
-            click.echo(
-                json.dumps(
-                    {"file": file, "format": world.format, **asdict(figures), "warnings": world.warnings}
-                )
-            )
+            facts = {"file": file, "format": world.format, **asdict(figures), "warnings": world.warnings}
+            click.echo(json.dumps(facts | ({"at": heights} if spots else {})))
         else:
             print_warnings(world.warnings)
             click.echo(_describe(file, world, figures))
+            for x, y, z in heights:
+                place = f"{x:.8g},{z:.8g} there is no face" if y is None else f"{x:.8g},{y:.6g},{z:.8g}"
+                click.echo(f"  {'at':<11}{place}")
     if failed:
         raise SystemExit(1)
 

@@ -55,7 +55,8 @@ def deliver(
     output, factor = write_world(world, target, options, scale, set(world.files))
     notes = list(output.notes)
     if world.unit is None and (unit := writable_format(target, options.format).unit):
-        size = " x ".join(f"{side:.4g}" for side in np.ptp(bounds(world), axis=0) * factor)
+        sides = np.ptp(bounds(world), axis=0) * factor
+        size = " x ".join(f"{side:,.0f}" if side >= 9999.5 else f"{side:.4g}" for side in sides)
         notes.append(f"{target}: {source.name} has no unit, so this is {size} {'m' if unit == 1 else 'mm'}")
     return Conversion(source, target, world.warnings + output.warnings, notes)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vrtools.geometry import transforms
+from vrtools.geometry import plumb, transforms
 from vrtools.geometry.arrays import Floats, Triple, triple
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import triangle_areas
@@ -48,6 +48,12 @@ def bounds(world: World) -> tuple[Triple, Triple]:
             corners += [placed.min(axis=(0, 2)), placed.max(axis=(0, 2))]
     box = np.array(corners or [(0, 0, 0)]) + 0.0
     return triple(box.min(axis=0)), triple(box.max(axis=0))
+
+
+def altitude(world: World, x: float, z: float) -> float | None:
+    """The y of the highest face at this spot of the plan, or None if there is none."""
+    found = (plumb.altitude(mesh.transformed(matrix), x, z) for _, mesh, matrix in world.placed())
+    return max((y for y in found if y is not None), default=None)
 
 
 def _instances(world: World) -> dict[Mesh, Floats]:

@@ -17,7 +17,7 @@ from vrtools.generate.lsystems import growing
 from vrtools.generate.lsystems.request import Request
 from vrtools.generate.regions import circle, turns
 from vrtools.generate.scripts.values import Items, Shape, kind_of, shapes_in
-from vrtools.geometry import transforms
+from vrtools.geometry import plumb, transforms
 from vrtools.geometry.arrays import Floats
 from vrtools.scene.flatten import join_painted
 from vrtools.scene.surface import KINDS
@@ -31,7 +31,7 @@ Loader = Callable[[Source], World]
 _GENERATORS = """box sphere geodesic cylinder cone torus prism tetrahedron cube octahedron dodecahedron
 icosahedron soccer_ball chessboard stars revolve extrude sweep helix text terrain fractal city maze""".split()  # noqa: SIM905
 _OWN = """move rotate scale mirror colour copies ring group merge union difference intersection load lsystem
-drawing low high size circle arc length random""".split()  # noqa: SIM905
+drawing low high size altitude circle arc length random""".split()  # noqa: SIM905
 _SPELLINGS = {"color": "colour", "plate_color": "plate_colour", "soccer": "soccer_ball"}
 _FILE_ARGUMENTS = "heightmap", "font"
 _MILLIMETRE = 0.001
@@ -266,6 +266,15 @@ class Library:
     def size(self, shape: Any) -> Items:
         """The width, height and depth."""
         return Items(np.ptp(self._corners(shape), axis=0).tolist())
+
+    def altitude(self, shape: Any, x: Any, z: Any) -> float:
+        """The y of the highest face at that spot."""
+        whole, x, z = self.group(shape), checks.number("x", x), checks.number("z", z)
+        self.spend(10 * _PART * (1 + len(whole.parts)) + whole.polygons / 8)
+        found = [y for part in whole.parts if (y := plumb.altitude(part.painted[0], x, z)) is not None]
+        if not found:
+            raise VrtoolsError(f"this shape has no face above or below x = {x:g}, z = {z:g}")
+        return max(found)
 
     def circle(self, radius: Any, sides: Any = 24, *, at: Any = (0, 0)) -> Items:
         """The corners of a regular polygon."""
