@@ -1,30 +1,72 @@
 """The manual's examples run, and its tables and links are in step with the project."""
 
+import json
+import os
 import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
+import vrtools
+from vrtools.scene.measure import altitude, bounds
 from vrtools.source import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCKS = {
-    page: re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S) for page in PAGES
-}
+BLOCK = re.compile(r"^```(sh|python|text \S+)\n(.*?)^```", re.M | re.S)  # A text block names its file.
+BLOCKS = {page: BLOCK.findall(page.read_text("utf-8")) for page in PAGES}
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCKS[page]], ids=lambda page: page.name)
-def test_the_examples_run(page, run):
-    for language, text in BLOCKS[page]:
-        if language == "python":
-            exec(text, {"__name__": "example"})
-            continue
-        for line in text.replace("\\\n", " ").splitlines():
-            program, *words = shlex.split(line, comments=True)
-            assert program == "vrtools"
-            run(*words)
+@pytest.fixture
+def follow(run, write, monkeypatch):
+    """Do what a page says, among the files of the folder named after it."""
+    # The window has tests of its own.
+    monkeypatch.setattr("vrtools.viewer.display.open_window", lambda session, *_, **__: session.draw())
+
+    def follow(page):
+        for file in page.with_suffix("").glob("*"):
+            write(file.name, file.read_bytes())
+        for language, text in BLOCKS[page]:
+            if language == "python":
+                exec(text, {"__name__": "example"})
+            elif language == "sh":
+                for line in text.replace("\\\n", " ").splitlines():
+                    program, *words = shlex.split(line, comments=True)
+                    assert program == "vrtools"
+                    run(*words)
+            else:
+                write(language.split()[1], text)
+
+    return follow
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCKS[p] and p != TUTORIAL], ids=lambda p: p.name)
+def test_the_examples_run(page, follow):
+    follow(page)
+
+
+def test_the_tutorial_gives_what_it_says(follow, run):
+    """VRTOOLS_REDRAW=1 draws its pictures again; then look at them."""
+    follow(TUTORIAL)
+    nodes = json.loads(run("run", "island.zip", "--time", 15, "--json").stdout)["nodes"]
+    assert nodes["balloon"]["position"] == pytest.approx([-8000, 16000, 8000], abs=100)  # Half way round.
+    land = vrtools.load("land.wld")
+    for x, y, z in (nodes[name]["position"] for name in ("cabin", "oak", "ash")):
+        assert y == pytest.approx(altitude(land, x, z), abs=1)
+    for export, tolerance in ("island.glb", 0.01), ("island.xml", 8):
+        low, high = bounds(vrtools.load(export))
+        assert (high[0] - low[0], high[1]) == pytest.approx((160, 27), abs=tolerance)
+
+    for made, name in ("island.png", "tutorial.png"), ("pair.png", "tutorial-pair.png"):
+        stored = ROOT / "docs/images" / name
+        if os.environ.get("VRTOOLS_REDRAW"):
+            Image.open(made).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(stored, optimize=True)
+        now, then = (np.array(Image.open(path).convert("RGB"), int) for path in (made, stored))
+        assert (abs(now - then).max(axis=2) > 24).mean() < 0.005
 
 
 def test_links_lead_somewhere():

@@ -31,8 +31,9 @@ class Kind(click.Command):
         *params: click.Parameter,
         make: Callable[..., World | None] | None = None,
         needs_output: bool = True,
+        make_wld: Callable[..., World] | None = None,
     ) -> None:
-        """`make` stands in for the generator where the options need work first."""
+        """`make` stands in for the generator where the options need work first; `make_wld`, for a WLD."""
         saving = [
             click.Option(
                 ["-o", "--output"], type=Path, metavar="OUT", required=needs_output, help="The file."
@@ -49,7 +50,7 @@ class Kind(click.Command):
         text = f"{summary}\n\n\b\nExample:\n  vrtools generate {name} {example}"
         # Copies, since kinds share options but not their defaults.
         super().__init__(name, callback=self._run, params=[*map(copy, params), *saving], help=text)
-        self._make, self._function = make, name.replace("-", "_")
+        self._make, self._make_wld, self._function = make, make_wld, name.replace("-", "_")
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         defaults = inspect.signature(getattr(vrtools.generate, self._function)).parameters
@@ -69,12 +70,13 @@ class Kind(click.Command):
         from vrtools.generate.palettes import fitted_palette
 
         metres = None if unit is None else metres_in(unit)
-        names_a_palette = output and writable_format(output, to).name == "wld"
+        is_wld = output and writable_format(output, to).name == "wld"
         given = {name: value for name, value in options.items() if value is not None and value != ()}
-        world = (self._make or getattr(vrtools.generate, self._function))(**given)
+        make = self._make_wld if is_wld else None
+        world = (make or self._make or getattr(vrtools.generate, self._function))(**given)
         if world and output:
             world.unit = metres or world.unit
-            world.palette = fitted_palette(world) if names_a_palette else world.palette
+            world.palette = fitted_palette(world) if is_wld else world.palette
             source = Path(given.get("file") or "the model")
             print_outcome(deliver(world, source, output, WriteOptions(dos, lod, to or ""), None))
 

@@ -19,6 +19,15 @@ def _fractal(base: str | None = None, **options: Any) -> World:
     return vrtools.generate.fractal(None if base is None else open_world(base), **options)
 
 
+def _landscape(**options: Any) -> World:
+    from vrtools.generate.outdoors import put_under_sky
+
+    land = vrtools.generate.terrain(**options)
+    dry = options.get("sea_level", 0 if "heightmap" in options else None) == 0
+    put_under_sky(land, at_sea=options.get("island", 0) == 1 and not dry)
+    return land
+
+
 KINDS = [
     Kind(
         "terrain",
@@ -34,6 +43,7 @@ KINDS = [
         option("--levels", int, "Levels of detail."),
         option("--tiles", int, "Objects a side, for a WLD."),
         SEED,
+        make_wld=_landscape,
     ),
     Kind(
         "fractal",
