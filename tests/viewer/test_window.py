@@ -66,6 +66,7 @@ def test_move_change_stereo_take_a_screenshot_and_quit(viewer, display):
     assert [viewer.stdout.readline() for _ in range(2)] == ["key 1\n", "clicked\n"]
     assert "card.bob:3: past the limit" in viewer.stderr.readline()  # The script stops; the viewer goes on.
 
+    until(card)
     xdotool("keydown", "s")
     until(lambda: card()[1] > 60)
     xdotool("keyup", "s", "mousedown", "1", "mousemove", "100", "50", "mouseup", "1")

@@ -2,13 +2,16 @@
 
 import shlex
 import sys
+import time
+from functools import partial
+from inspect import signature
 from pathlib import Path
 from shutil import which
 from typing import Any
 
 import click
 
-from vrtools.cli.playing import script_options, take_playing
+from vrtools.cli.playing import Playing, script_options, take_playing
 from vrtools.cli.viewing import set_up, viewing_options
 from vrtools.source.errors import VrtoolsError
 
@@ -18,29 +21,49 @@ DEFAULT_WORLD = "harbour"
 @click.command()
 @click.argument("file", default=DEFAULT_WORLD)
 @click.option("--fullscreen", is_flag=True, help="Start in full screen.")
+@click.option("--watch", is_flag=True, help="Reload when the world, or anything that it loads, changes.")
+@click.option("--edit", is_flag=True, help="Start with the world at rest, for editing.")
 @script_options
 @viewing_options
-def view(file: str, fullscreen: bool, **options: Any) -> None:
-    """Walk through a world, or turn a model, in a window. Press H there for the keys.
+def view(file: str, fullscreen: bool, watch: bool, edit: bool, **options: Any) -> None:
+    """Walk through a world, turn a model, or edit either, in a window.
 
-    With no FILE, opens a bundled world.
+    The menus show every key. With no FILE, opens a bundled world.
 
     \b
     Example:
       vrtools view harbour --stereo anaglyph
+      vrtools view park.wld --watch
     """
-    from vrtools.viewer.display import NoWindow, open_window
+    from vrtools.editing.document import Document
+    from vrtools.formats.loading import load
+    from vrtools.viewer.launch import NoWindow, open_window
     from vrtools.viewer.session import Session
+    from vrtools.viewer.workshop import Workshop
 
-    scripts = take_playing(options)
+    scripts, began = take_playing(options), time.time_ns()
     setup = set_up(file, **options)
+    reading = {name: value for name, value in options.items() if name in signature(load).parameters}
+    document, playing = Document(file, reading, setup.world), setup.play(scripts)
+    session = Session(playing.simulation, setup.renderer, setup.stereo, playing.report)
+    workshop = Workshop(document, session, playing, partial(Playing, **scripts), _complain)
     try:
-        with setup.play(scripts) as playing:
-            session = Session(playing.simulation, setup.renderer, setup.stereo, playing.report)
-            open_window(session, Path(file).name, fullscreen)
+        if watch:
+            document.start_watching(began)
+        if edit:
+            workshop.edit()
+        open_window(workshop, fullscreen)
     except NoWindow as reason:
         command = _render_command(file, options | scripts)
         raise VrtoolsError(f"{reason}. This draws a picture without one:\n  {command}") from None
+    finally:
+        went_well = workshop.close()
+    if not went_well:
+        raise SystemExit(1)
+
+
+def _complain(kind: str, message: str) -> None:
+    click.echo(f"{kind}: {message}", err=True)
 
 
 def _render_command(file: str, options: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ from vrtools.formats.loading import PathLike, open_file, read_world
 from vrtools.formats.names import file_word as plain_word
 from vrtools.scene.world import World
 from vrtools.source.archives import within_zip
+from vrtools.source.errors import VrtoolsError
 from vrtools.source.files import Resolver, Source
 from vrtools.source.output import Output, encode
 
@@ -70,6 +71,17 @@ class Draft:
     def forget(self, file: Path) -> None:
         """Read this file from the disk when it is next named."""
         self._sources.pop(file.resolve(), None)
+
+    def read_afresh(self, files: Files) -> World | None:
+        """Like `read`, with the other files as they now are. None if the texts have changed on disk too."""
+        if self.in_zip or any(_contents(path) != data for path, data in self.stored.items()):
+            return None
+        known, self._sources = self._sources, {}
+        try:
+            return self.read(files)
+        except VrtoolsError:
+            self._sources = known
+            raise
 
     def write(self, files: Files) -> list[Path]:
         """Replace the files that differ, all or none. Returns them."""

@@ -64,6 +64,11 @@ class Editor:
         return self._draft.top
 
     @property
+    def original(self) -> World:
+        """The file as `load` gave it."""
+        return self._draft.original
+
+    @property
     def options(self) -> dict[str, Any]:
         """What to load `path` with."""
         return self._draft.options
@@ -208,7 +213,13 @@ class Editor:
         self.world, self._at = self._draft.read(self._versions[at].files), at
         return None if row is None else self.world.nodes[row]
 
-    # ---- Saving ----
+    # ---- The disk ----
+
+    def refresh(self) -> bool:
+        """Read the models and the like again, and keep the edits. False if the world's text has changed."""
+        world = self._draft.read_afresh(self._files)
+        self.world = world or self.world
+        return world is not None
 
     def save(self) -> list[Path]:
         """Write the files that have changed, and return them. Refuses if one has changed on disk too."""

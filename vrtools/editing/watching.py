@@ -1,15 +1,19 @@
 """Noticing that a world's files have changed."""
 
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from vrtools.formats.loading import locate, read_world
+from vrtools.behaviour.needs import open_needs
+from vrtools.formats.loading import open_file, read_world
+from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError
 from vrtools.source.files import Resolver
 
 Wanted = tuple[str, tuple[Path, ...]]  # A file's name, and the folders that it was looked for in.
+Stamp = tuple[int, ...] | None
 
 
 class _Seeker(Resolver):
@@ -27,42 +31,51 @@ class _Seeker(Resolver):
 
 
 class Watch:
-    """Looks, when asked, at the files that were loaded and for those that were missing."""
+    """Looks, when asked, at the files that a world loads and for those that it lacks."""
 
-    def __init__(self, files: Iterable[Path], missing: Iterable[Wanted] = ()) -> None:
-        self.files, self._missing = list(dict.fromkeys(files)), list(missing)
-        self.settle()
+    def __init__(self) -> None:
+        self._known: dict[Path, Stamp] = {}
+        self._missing: list[Wanted] = []
+        self._latest: object = None
 
-    @staticmethod
-    def of_faulty(file: Path, options: Mapping[str, Any], others: Iterable[Path] = ()) -> "Watch":
-        """For a world that has warnings or does not load: reads it again to see what it asks for."""
+    def add(self, files: Iterable[Path], since: int | None = None) -> None:
+        """Watch these too. One that was written after `since`, in nanoseconds, has changed already."""
+        for path in files:
+            if path not in self._known:
+                stamp = _stamp(path)
+                late = stamp and since and since < stamp[0] <= time.time_ns()
+                self._known[path] = None if late else stamp
+
+    def follow(self, file: Path, options: dict[str, Any], world: World | None, since: int | None) -> None:
+        """Watch all that a file asks for. `world` is what it last gave, or None if it did not load."""
         seeker = _Seeker()
         with suppress(VrtoolsError):
-            read_world(seeker.open(locate(file)), **options)
-        return Watch([file, *others, *seeker.loaded], seeker.missing)
+            if world is None or world.warnings:
+                source, given = open_file(file, options)
+                read_world(seeker.open(source.path), **given)
+        if world:
+            for script in world.scripts:
+                open_needs(script, world.files[0].parent, seeker)
+        self._missing = list(seeker.missing)
+        self.add([*(world.files if world else ()), file, *seeker.files], since)
 
-    def _look(self) -> object:
-        resolver = Resolver()
-        try:
-            found = [resolver.find(*wanted) for wanted in self._missing]
-        except VrtoolsError:  # A zip that is half written.
-            found = []
-        return list(map(_stamp, self.files)), found
-
-    def settle(self) -> None:
-        """Take the files as they are now to be unchanged."""
-        self._known = self._latest = self._look()
+    def settle(self, files: Iterable[Path]) -> None:
+        """Take these files as they are now to be unchanged."""
+        self._known |= {path: _stamp(path) for file in files for path in (file, file.resolve())}
 
     def changed(self) -> bool:
         """True once for each change, when two looks in a row agree: an editor may save in several steps."""
-        previous, self._latest = self._latest, self._look()
-        if self._latest != previous or self._latest == self._known:
+        stamps, resolver, found = {path: _stamp(path) for path in self._known}, Resolver(), []
+        with suppress(VrtoolsError):  # A zip that is half written.
+            found = [_stamp(path) for wanted in self._missing if (path := resolver.find(*wanted))]
+        previous, self._latest = self._latest, (stamps, found)
+        if self._latest != previous or (stamps == self._known and not found):
             return False
-        self._known = self._latest
+        self._known, self._missing = dict(stamps), []
         return True
 
 
-def _stamp(path: Path) -> object:
+def _stamp(path: Path) -> Stamp:
     try:
         facts = path.stat()
     except OSError:

@@ -38,6 +38,9 @@ HELP = (
     ("L,  C", "wireframe, classic look"),
     ("I,  T", "displays, title"),
     ("P,  F11", "screenshot, full screen"),
+    ("Alt + a menu's first letter", "open that menu"),
+    ("Ctrl + E", "edit the world, or play it"),
+    ("Ctrl + arrows,  PgUp / PgDn", "move, turn or scale by a step"),
     ("H,  Esc", "this help, quit"),
 )
 
@@ -54,7 +57,6 @@ COMMANDS: dict[str, Callable[[Session], None]] = {
     "G": Session.toggle_floor,
     "K": Session.toggle_collisions,
     **dict.fromkeys(["O", "PAUSE"], Session.toggle_pause),
-    "ENTER": Session.click,
     "COMMA": lambda session: session.scale_speed(0.5),
     "PERIOD": lambda session: session.scale_speed(2),
     "M": Session.next_stereo,
@@ -72,6 +74,7 @@ COMMANDS: dict[str, Callable[[Session], None]] = {
     **dict.fromkeys(["P", "F12"], Session.screenshot),
     **dict.fromkeys(["H", "QUESTION"], toggle_help),
 }
+KEY_CAPS = {"COMMA": ",", "PERIOD": ".", "BRACKETLEFT": "[", "BRACKETRIGHT": "]", "MINUS": "-", "EQUAL": "="}
 # A game controller's buttons, and the keys that they stand for.
 BUTTONS = {"a": "TAB", "b": "HOME", "x": "M", "y": "P", "start": "H", "leftshoulder": "LSHIFT"}
 BUTTONS |= {"rightshoulder": "ENTER"}

@@ -41,8 +41,26 @@ class Navigator:
         self._centre, self._size = (low + high) / 2, float(np.linalg.norm(high - low)) or 1000.0
         self.speed = viewing.step * _STEPS_A_SECOND if viewing.step else self._size / _CROSSING_SECONDS
         self._turn_speed = viewing.angle_step * _TURNS_A_SECOND
-        self._lag = 0.0
+        self._step, self._lag = viewing.step, 0.0
         self._find_target()
+
+    def carried_to(self, world: World, viewer: Viewer, home: Camera, scale: float) -> "Navigator":
+        """One for another world, with the same view, pace and settings. `home` has that world's clipping."""
+        camera, old = self.camera, self.viewer
+        mount = world.get(camera.parent.name) if camera.parent and home.parent else None
+        if camera.parent and not (mount and mount is home.parent):  # Only the world's own ride goes on.
+            mount, pose = None, camera.pose
+            camera = replace(camera, position=triple(pose[:3, 3]), rotation=transforms.angles_of(pose))
+        position = triple(np.multiply(camera.position, scale))
+        viewer.jump(
+            replace(camera, position=position, hither=home.hither, yon=home.yon, parent=mount), old.key
+        )
+        viewer.mode, viewer.solid, viewer.follow_floor = old.mode, old.solid, old.follow_floor
+        new = Navigator(world, viewer)
+        new._reach = self._reach * scale
+        if new._step == self._step:
+            new.speed = self.speed * scale
+        return new
 
     @property
     def camera(self) -> Camera:
@@ -70,6 +88,13 @@ class Navigator:
         """Take up a stored camera."""
         self.viewer.jump(camera, key)
         self._find_target()
+
+    def face(self, middle: Floats, distance: float) -> None:
+        """Look, the same way as now, at a point from this far off. Orbiting is then about that point."""
+        pose = self.camera.pose
+        position, rotation = triple(middle - pose[:3, 2] * distance), transforms.angles_of(pose)
+        self.viewer.jump(replace(self.camera, position=position, rotation=rotation, parent=None))
+        self._reach, self._lag = distance, 0
 
     def _find_target(self) -> None:
         """Orbit about the point straight ahead that is as deep as the world's middle."""

@@ -1,20 +1,31 @@
 """Text over the picture. Each eye gets its own copy, in the plane of the screen, so it reads in any mode."""
 
 import math
-import textwrap
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from vrtools.geo.origin import Origin
 from vrtools.geometry.arrays import Bytes
-from vrtools.source.output import encode
+from vrtools.viewer.text import MOST_LETTERS, MOST_LINES, font_of, letter_size, lost_edges, printable, wrapped
 
 Rows = tuple[tuple[str, ...], ...]
 
 _POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")  # North is +Z.
-_MOST_LINES, _MOST_LETTERS = 30, 120
+
+
+class Layer(Protocol):
+    """Something more to put over the picture. Two that are equal look the same."""
+
+    @property
+    def headroom(self) -> int:
+        """How many rows at the top the displays must leave to it."""
+
+    def paint(self, picture: Bytes) -> None:
+        """Put it on one eye's picture."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,7 @@ class Displays:
 
     pose: tuple[float, ...]  # The camera's forward direction, and then its position.
     position: bool = False
+    origin: Origin | None = None  # With one, the position is given on the Earth as well.
     compass: bool = False
     frame_rate: float = 0
     title: tuple[str, ...] = ()
@@ -30,31 +42,46 @@ class Displays:
     message: str = ""  # The world's own.
     help: tuple[tuple[str, str], ...] = ()
     inset: bool = False  # Keep away from the edges, which a headset's lenses lose.
+    layers: tuple[Layer, ...] = ()
 
     def paint(self, picture: Bytes) -> None:
         """Write on one eye's picture."""
         height, width, _ = picture.shape
-        left, top = (width // 6, height // 5) if self.inset else (min(width, height) // 60,) * 2
-        area, size = picture[top : height - top, left : width - left], max(min(height // 42, width // 40), 11)
+        left, top = lost_edges(width, height) if self.inset else (min(width, height) // 60,) * 2
+        below = max((layer.headroom for layer in self.layers), default=0)
+        area = picture[top + below : height - top, left : width - left]
+        if area.size:
+            self._write(area, letter_size(width, height))
+        for layer in self.layers:
+            layer.paint(picture)
+
+    def _write(self, area: Bytes, size: int) -> None:
         east, _, north, *place = self.pose
         if self.position:
             numbers = (f"{value + 0.0:.0f}" if abs(value) >= 100 else f"{value + 0.0:.3g}" for value in place)
-            _put(area, (("x {}   y {}   z {}".format(*numbers),),), size, 0, 0)
+            on_earth = ((self.origin.describe(place),),) if self.origin else ()
+            _put(area, (("x {}   y {}   z {}".format(*numbers),), *on_earth), size, 0, 0)
         if self.compass:
             heading = round(math.degrees(math.atan2(east, north))) % 360
             _put(area, ((f"{_POINTS[round(heading / 45) % 8]}  {heading:03}\N{DEGREE SIGN}",),), size, 1, 0)
         if self.frame_rate:
             _put(area, ((f"{self.frame_rate:.0f} fps",),), size, 1, 1)
         if self.notice:
-            _put(area, ((self.notice,),), size, 0, 1)
-        if lines := textwrap.wrap(self.message[: _MOST_LINES * _MOST_LETTERS], 60):
-            _put(area, tuple((line,) for line in lines[:_MOST_LINES]), size * 5 // 4, 0.5, 0.7)
+            _put(
+                area,
+                tuple((line,) for line in wrapped(self.notice, area.shape[1] * 3 // 2 // size)),
+                size,
+                0,
+                1,
+            )
+        if lines := wrapped(self.message, 60):
+            _put(area, tuple((line,) for line in lines), size * 5 // 4, 0.5, 0.7)
         if self.help:
             _put(area, self.help, size, 0.5, 0.5)
         elif self.title:
             _put(
                 area,
-                tuple((line[:_MOST_LETTERS],) for line in self.title[:_MOST_LINES]),
+                tuple((line[:MOST_LETTERS],) for line in self.title[:MOST_LINES]),
                 size * 5 // 4,
                 0.5,
                 0.12,
@@ -72,16 +99,11 @@ def _put(area: Bytes, rows: Rows, size: int, across: float, down: float) -> None
     panel[:] = np.maximum(panel >> 2, letters)
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
-
-
 @lru_cache(maxsize=64)
 def _letters(rows: Rows, size: int) -> Bytes:
     """The brightness of each pixel of a table of text. A table of one column is centred."""
-    font, pad, pitch = _font(size), size // 2, size * 4 // 3
-    cells = [[encode(cell).decode("utf-8", "replace").expandtabs() for cell in row] for row in rows]
+    font, pad, pitch = font_of(size), size // 2, size * 4 // 3
+    cells = [[printable(cell) for cell in row] for row in rows]
     widths = [math.ceil(max(map(font.getlength, column))) + 2 * pad for column in zip(*cells, strict=True)]
     image = Image.new("L", (sum(widths), len(rows) * pitch + pad))
     draw = ImageDraw.Draw(image)

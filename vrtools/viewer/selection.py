@@ -1,41 +1,53 @@
 """What the user has clicked on, and showing it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vrtools.behaviour.simulation import Simulation
+from vrtools.editing.line import number
+from vrtools.editing.structure import extent, is_polygon, place, title
+from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
 from vrtools.scene.palette import Palette
-from vrtools.scene.settings import Stereo
-from vrtools.source.images import CLASSIC_SCREEN
-
-if TYPE_CHECKING:
-    from vrtools.render.renderer import Renderer
+from vrtools.scene.world import World
 
 _GLOW, _GLOW_SHARE = (255, 235, 90, 255), 0.45
 
 
-def node_at(
-    simulation: Simulation, renderer: Renderer, stereo: Stereo, across: float, down: float
-) -> Node | None:
-    """What is seen at a point of the picture. In stereo either eye's half will do, seen from between them."""
-    camera, (width, height) = simulation.camera, renderer.eye_size(stereo.mode)
-    across, down = across * (renderer.width // width) % 1, down * (renderer.height // height) % 1
-    window = simulation.world.viewing.window
-    if renderer.classic and window and (width, height) == (renderer.width, renderer.height):
-        (x, y, columns, rows), (all_columns, all_rows) = window, CLASSIC_SCREEN
-        across, down = (across * all_columns - x) / columns, (down * all_rows - y) / rows
-        width, height = width * columns * all_rows, height * rows * all_columns
-    zoom, pose = (stereo.zoom if stereo.mode else None) or camera.zoom, camera.pose
-    ray = pose[:3, :3] @ np.array([(2 * across - 1) / zoom, (1 - 2 * down) * height / width / zoom, 1])
-    hit = simulation.collider.pick(pose[:3, 3] + ray * camera.hither, ray)
-    return hit.node if hit else None
+def numbers(values: Iterable[float], places: int = 2) -> str:
+    """A position or angles, to read or to type over."""
+    return ", ".join(number(value, places) for value in values)
+
+
+def source_line(node: Node) -> str:
+    """The file and line that made a node, if any did."""
+    span = next(reversed(node.provenance.lines), node.spans.get("statement"))
+    return place(span) if span else ""
+
+
+def position_of(node: Node) -> Floats:
+    """In the world. A `polyobj` has only corners, so this is their middle."""
+    return extent([node]).mean(axis=0) if is_polygon(node) else node.pose[:3, 3]
+
+
+def summary(node: Node) -> str:
+    """A node's name, source line and pose, in one line."""
+    line, turned = source_line(node), f"; turned {numbers(node.rotation, 1)}" * any(node.rotation)
+    return f"{title(node)}{f' ({line})' * bool(line)} at {numbers(position_of(node))}{turned}"
+
+
+def counterpart(node: Node | None, world: World) -> Node | None:
+    """The same object in another reading of the world: by its name, or else by its line."""
+    if node is None:
+        return None
+    made = node.provenance
+    named = [each for each in world.nodes if (each.name, each.label) == (node.name, node.label)]
+    placed = [
+        each for each in named if (each.provenance.lines, each.provenance.part) == (made.lines, made.part)
+    ]
+    return next(iter(placed or named * (len(named) == 1)), None)
 
 
 @contextmanager

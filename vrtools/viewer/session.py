@@ -16,8 +16,10 @@ from vrtools.scene.settings import STEREO_MODES, Stereo
 from vrtools.source.errors import VrtoolsError
 from vrtools.source.images import save_image
 from vrtools.viewer.navigation import MODES, Navigator
-from vrtools.viewer.overlay import Displays
-from vrtools.viewer.selection import highlighted, node_at
+from vrtools.viewer.overlay import Displays, Layer
+from vrtools.viewer.projection import Projection, in_eye
+from vrtools.viewer.selection import highlighted, summary
+from vrtools.viewer.still_world import StillWorld
 
 if TYPE_CHECKING:
     from vrtools.render.renderer import Renderer
@@ -39,8 +41,10 @@ class Session:
         report: Callable[[], None] = lambda: None,
     ) -> None:
         """`report` is called once a frame, to pass on the simulation's new warnings and errors."""
-        self.simulation, self.renderer, self.stereo, self._report = simulation, renderer, stereo, report
+        self.simulation: Simulation | StillWorld = simulation
+        self.renderer, self.stereo, self._report = renderer, stereo, report
         self.world = world = simulation.world
+        self.layers: Callable[[], tuple[Layer, ...]] = tuple  # What else there is to put over the picture.
         self.navigator = Navigator(world, simulation.viewer)
         self.paused = False
         self.frame_rate = 0.0
@@ -48,14 +52,36 @@ class Session:
         self._home, self._home_key = simulation.viewer.camera, simulation.viewer.key
         self._errors_shown = 0
         viewing = world.viewing
-        self._shown = viewing.show_position, viewing.show_compass, viewing.show_frame_rate
+        self.shown = {
+            "Position": viewing.show_position,
+            "Compass": viewing.show_compass,
+            "Frame rate": viewing.show_frame_rate,
+        }
         self._notice, self._notice_ends, self._title_ends = "", 0.0, 0.0
         self._drawn: object = None
 
     def begin(self) -> None:
         """Greet the user, once there is a window."""
         self.show_title()
-        self.say("Press H for help", _TITLE_SECONDS)
+        self.say("Move the mouse for the menus, or press H for the keys", _TITLE_SECONDS)
+
+    def show(self, simulation: Simulation | StillWorld, report: Callable[[], None], scale: float = 1) -> None:
+        """Go on from the same view in another world, whose numbers are `scale` times as large."""
+        old, self.world, viewer = self.world, simulation.world, simulation.viewer
+        if self.world.cameras.automatic and "start" not in self.world.cameras:
+            self._home = self.renderer.starting_camera(self.world, self.stereo)
+        elif self._home_key in self.world.cameras.data:
+            self._home = self.world.cameras[self._home_key]
+        else:
+            self._home, self._home_key = viewer.camera, viewer.key
+        self.navigator = self.navigator.carried_to(self.world, viewer, self._home, scale)
+        self.simulation, self._report, self._errors_shown, self._drawn = simulation, report, 0, None
+        lengths = {name: getattr(self.stereo, name) for name in ("eye_spacing", "convergence")}
+        scaled = {name: length * scale for name, length in lengths.items() if length}
+        rewritten = {
+            name: new for name, new in vars(self.world.stereo).items() if new != getattr(old.stereo, name)
+        }
+        self.stereo = replace(self.stereo, **scaled | (rewritten if old.format == self.world.format else {}))
 
     def advance(self, seconds: float) -> None:
         """Let the world run for the length of a frame."""
@@ -73,11 +99,12 @@ class Session:
     @property
     def displays(self) -> Displays:
         """What is written over the picture now."""
-        (position, compass, frame_rate), now = self._shown, time.monotonic()
-        pose = self.navigator.view.pose
+        (position, compass, frame_rate), now = self.shown.values(), time.monotonic()
+        pose, origin = self.navigator.view.pose, self.world.origin
         return Displays(
             pose=tuple(pose[:3, 2:].T.ravel().tolist()),
             position=position,
+            origin=origin,
             compass=compass,
             frame_rate=self.frame_rate if frame_rate else 0,
             title=tuple(self.world.viewing.title) if now < self._title_ends else (),
@@ -85,38 +112,41 @@ class Session:
             message=self.simulation.message,
             help=self.help,
             inset=self.stereo.mode == "hmd",
+            layers=self.layers(),
         )
 
-    def _state(self) -> object:
+    @property
+    def projection(self) -> Projection:
+        """How the world falls on each eye's picture."""
+        return Projection.of(self.navigator.view, self.world, self.renderer, self.stereo)
+
+    def _state(self, displays: Displays) -> object:
         renderer = self.renderer
         manner = renderer.width, renderer.height, renderer.hidden, renderer.classic, renderer.wireframe
-        displays = replace(self.displays, frame_rate=0)
         return (
             self.navigator.view,
             self.simulation.selected,
             (tuple(self.world.lights), self.world.ambient, self.world.palette, self.world.backdrop),
             self.stereo,
             manner,
-            self._shown,
+            tuple(self.shown.values()),
             replace(self.world.revisions),
-            displays,
+            replace(displays, frame_rate=0),
         )
 
     @property
     def stale(self) -> bool:
         """Whether a new frame would differ from the last. An idle viewer draws nothing."""
-        return self.stereo.mode == "sequential" or self._state() != self._drawn
+        return self.stereo.mode == "sequential" or self._state(self.displays) != self._drawn
 
     def draw(self) -> Bytes:
         """The next frame."""
         if self.stereo.mode:
             self._settle()
-        simulation = self.simulation
+        simulation, displays = self.simulation, self.displays
         with highlighted(simulation.selected, self.world.palette):
-            frame = self.renderer.draw(
-                self.world, self.navigator.view, self.stereo, overlay=self.displays.paint
-            )
-        self._drawn = self._state()
+            frame = self.renderer.draw(self.world, self.navigator.view, self.stereo, overlay=displays.paint)
+        self._drawn = self._state(displays)
         simulation.drawn()
         return frame
 
@@ -138,12 +168,16 @@ class Session:
         """Return to the view that the viewer opened with."""
         self.navigator.jump(self._home, self._home_key)
 
-    def use_camera(self, number: int) -> None:
-        """Jump to a stored camera. Those with names take the numbers that are free, in order."""
+    def camera_key(self, number: int) -> int | str:
+        """Which camera a number stands for. Those with names take the numbers that are free, in order."""
         cameras = self.world.cameras
         free = (n for n in count(1) if n not in cameras)
         names = (key for key in cameras if isinstance(key, str) and key != "start")
-        key = dict(zip(free, names, strict=False)).get(number, number)
+        return dict(zip(free, names, strict=False)).get(number, number)
+
+    def use_camera(self, number: int) -> None:
+        """Jump to a stored camera."""
+        cameras, key = self.world.cameras, self.camera_key(number)
         if key in cameras:
             camera = cameras.data.get(key) or self.renderer.starting_camera(self.world, self.stereo)
             self.navigator.jump(camera, key)
@@ -151,9 +185,12 @@ class Session:
 
     def next_movement(self) -> None:
         """Walk, fly, orbit."""
-        navigator = self.navigator
-        navigator.mode = MODES[(MODES.index(navigator.mode) + 1) % len(MODES)]
-        self.say(navigator.mode.capitalize())
+        self.set_movement(MODES[(MODES.index(self.navigator.mode) + 1) % len(MODES)])
+
+    def set_movement(self, mode: str) -> None:
+        """One of MODES."""
+        self.navigator.mode = mode
+        self.say(mode.capitalize())
 
     def toggle_floor(self) -> None:
         """Whether walking rises and falls with the floors."""
@@ -174,9 +211,9 @@ class Session:
 
     def click(self, across: float = 0.5, down: float = 0.5) -> None:
         """Select what is seen at a point of the window, given as fractions of its size."""
-        node = node_at(self.simulation, self.renderer, self.stereo, across, down)
-        self.simulation.select(node)
-        self.say(f"Selected {node.label or 'an object'}" if node else "Nothing selected")
+        hit = self.projection.pick(self.simulation.collider, in_eye(self.renderer, self.stereo, across, down))
+        self.simulation.select(hit.node if hit else None)
+        self.say(f"Selected {summary(hit.node)}" if hit else "Nothing selected")
 
     def scale_speed(self, factor: float) -> None:
         """Walk and fly faster or slower."""
@@ -186,8 +223,12 @@ class Session:
     def next_stereo(self, step: int = 1) -> None:
         """Go through mono and each stereo mode."""
         modes = (None, *STEREO_MODES)
-        self.stereo = replace(self.stereo, mode=modes[(modes.index(self.stereo.mode) + step) % len(modes)])
-        self.say(f"Stereo: {self.stereo.mode or 'off'}")
+        self.set_stereo(modes[(modes.index(self.stereo.mode) + step) % len(modes)])
+
+    def set_stereo(self, mode: str | None) -> None:
+        """A stereo mode, or None for mono."""
+        self.stereo = replace(self.stereo, mode=mode)
+        self.say(f"Stereo: {mode or 'off'}")
 
     def scale_eyes(self, spacing: float = 1, convergence: float = 1) -> None:
         """Multiply the eye spacing and the convergence distance."""
@@ -217,7 +258,11 @@ class Session:
 
     def toggle_displays(self) -> None:
         """Show the position, compass and frame rate, or none of them."""
-        self._shown = (False, False, False) if all(self._shown) else (True, True, True)
+        self.shown = dict.fromkeys(self.shown, not all(self.shown.values()))
+
+    def toggle_display(self, name: str) -> None:
+        """Show or hide one of them."""
+        self.shown[name] = not self.shown[name]
 
     def screenshot(self) -> None:
         """Save the picture, without what is written over it, under a new name in the working folder."""

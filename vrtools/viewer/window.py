@@ -1,6 +1,5 @@
 """The window: events in, frames out."""
 
-import math
 import time
 from collections import deque
 from contextlib import suppress
@@ -10,36 +9,33 @@ from typing import Any
 import pyglet
 from pyglet.window import key, mouse
 
-from vrtools.source.output import encode
-from vrtools.viewer.bindings import BUTTONS, COMMANDS, HURRY_KEYS, effort_of, script_name, toggle_help
-from vrtools.viewer.screen import Screen
-from vrtools.viewer.session import Session
+from vrtools.viewer.bindings import BUTTONS
+from vrtools.viewer.blitter import Blitter
+from vrtools.viewer.controls import Controls
+from vrtools.viewer.text import printable
+from vrtools.viewer.workshop import Workshop
 
 _TICK = 1 / 240  # The shortest frame. The display's refresh usually sets a longer one.
-_LONGEST_STEP = 0.5  # Seconds. A longer gap is a stall, and not time in which the user meant to move.
-_WHEEL_SECONDS = 0.2
-_CLICK_PIXELS = 4  # A press that moves further than this is a drag.
 
 
 class Window(pyglet.window.Window):
-    """A resizable view of a session."""
+    """A resizable view of a workshop."""
 
-    def __init__(self, session: Session, name: str, fullscreen: bool) -> None:
-        self._session = session
-        self._held: set[str] = set()
-        self._tapped: set[str] = set()  # Pressed since the last frame, so that a quick tap still counts.
-        self._analogue: dict[str, tuple[float, ...]] = {}
+    def __init__(self, workshop: Workshop, fullscreen: bool) -> None:
+        self._workshop, self._session = workshop, workshop.session
+        self._controls = Controls(workshop, lambda: self.set_fullscreen(not self.fullscreen))
         self._exposed = True
-        self._dragged = 0
         self._frame_times: deque[float] = deque(maxlen=15)
-        title = next(filter(None, session.world.viewing.title), name)
-        caption = encode(f"{title} - vrtools").decode("utf-8", "replace")
+        size = self._session.renderer.width, self._session.renderer.height
         config = pyglet.gl.Config(double_buffer=True, depth_size=0)
-        super().__init__(
-            session.renderer.width, session.renderer.height, caption, resizable=True, config=config
-        )
-        self._picture = Screen()
+        super().__init__(*size, self._heading(), resizable=True, config=config, file_drops=True)
+        self._blitter = Blitter()
         self.set_fullscreen(fullscreen)
+
+    def _heading(self) -> str:
+        document = self._workshop.document
+        title = next(filter(None, self._session.world.viewing.title), document.name)
+        return printable(f"{'* ' * document.unsaved}{title} - vrtools")
 
     def run(self) -> None:
         """Until the window is closed."""
@@ -49,83 +45,78 @@ class Window(pyglet.window.Window):
             for pad in self._pad_watcher.get_controllers():
                 self._connect(pad)
         self._session.begin()
+        self._controls.interface.wake()
         pyglet.clock.schedule_interval(self._tick, _TICK)
         pyglet.app.run(None)
 
     def _tick(self, seconds: float) -> None:
-        session, keys, self._tapped = self._session, self._held | self._tapped, set()
-        hurry = not HURRY_KEYS.isdisjoint(keys)
-        session.navigator.advance(effort_of(keys, self._analogue), min(seconds, _LONGEST_STEP), hurry)
-        session.advance(min(seconds, _LONGEST_STEP))
+        session = self._session
+        if self._workshop.finished:
+            pyglet.clock.unschedule(self._tick)
+            super().on_close()
+            return
+        self._controls.advance(seconds)
         session.renderer.width, session.renderer.height = (
             max(side, 1) for side in self.get_framebuffer_size()
         )
         if self._exposed or session.stale:
             self._exposed, start = False, time.perf_counter()
             self.switch_to()
-            self._picture.show(session.draw())
+            self._blitter.show(session.draw())
             self.flip()
             self._frame_times.append(max(time.perf_counter() - start, _TICK))
             session.frame_rate = 1 / median(self._frame_times)
+        if (heading := self._heading()) != self.caption:
+            self.set_caption(heading)
 
     def on_expose(self) -> None:
         self._exposed = True
 
     def on_close(self) -> None:
-        pyglet.clock.unschedule(self._tick)
-        super().on_close()
+        self._workshop.quit()
 
     def on_deactivate(self) -> None:
-        self._release(*self._held)
+        self._controls.release()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
-            self._press(_name_of(symbol))
+        ctrl, shift = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND)), bool(modifiers & key.MOD_SHIFT)
+        if ctrl and symbol == key.V and self._workshop.question:
+            self._controls.type(self.get_clipboard_text())
+        self._controls.press(_name_of(symbol), ctrl=ctrl, shift=shift, alt=bool(modifiers & key.MOD_ALT))
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._release(_name_of(symbol))
+        self._controls.release(_name_of(symbol))
 
-    def _release(self, *names: str) -> None:
-        for name in names:
-            self._held.discard(name)
-            self._session.simulation.release(script_name(name))
+    def on_text(self, text: str) -> None:
+        self._controls.type(text)
 
-    def _press(self, name: str) -> None:
-        session = self._session
-        self._held.add(name)
-        self._tapped.add(name)
-        session.show_title(False)
-        if name:
-            session.simulation.press(script_name(name))
-        if name in COMMANDS:
-            COMMANDS[name](session)
-        elif name == "ESCAPE" and session.help:
-            toggle_help(session)
-        elif name == "F11":
-            self.set_fullscreen(not self.fullscreen)
-        elif name == "ESCAPE":
-            self.dispatch_event("on_close")
+    def on_text_motion(self, motion: int) -> None:
+        if motion == key.MOTION_BACKSPACE:
+            self._controls.rub_out()
+
+    def _point(self, x: float, y: float) -> tuple[float, float]:
+        return (x + 0.5) / self.width, 1 - (y + 0.5) / self.height
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._controls.point(*self._point(x, y))
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        self._controls.interface.point(None)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._dragged = 0
+        self._controls.button_down(*self._point(x, y), button == mouse.LEFT)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if button == mouse.LEFT and self._dragged <= _CLICK_PIXELS:
-            self._session.click((x + 0.5) / self.width, 1 - (y + 0.5) / self.height)
+        self._controls.button_up(*self._point(x, y))
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
-        self._dragged += abs(dx) + abs(dy)
-        navigator, right, up = self._session.navigator, dx / self.width, dy / self.width
-        if buttons & mouse.LEFT:
-            sweep = (
-                360 if navigator.mode == "orbit" else 3 * math.degrees(math.atan(1 / navigator.camera.zoom))
-            )
-            navigator.look(right * sweep, -up * sweep)
-        else:
-            navigator.slide(-right, -up)
+        self._controls.drag(*self._point(x, y), bool(modifiers & key.MOD_SHIFT))
 
     def on_mouse_scroll(self, x: int, y: int, across: float, forward: float) -> None:
-        self._session.navigator.approach(forward * _WHEEL_SECONDS)
+        self._controls.scroll(forward)
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        self._controls.drop(*self._point(x, y), paths)
 
     def _connect(self, pad: Any) -> None:
         try:
@@ -133,16 +124,17 @@ class Window(pyglet.window.Window):
         except pyglet.input.DeviceException as error:
             self._session.say(f"Cannot use {pad.name}: {error}")
             return
+        controls = self._controls
         pad.push_handlers(
-            on_stick_motion=lambda _, stick, vector: self._analogue.update({stick: tuple(vector)}),
-            on_trigger_motion=lambda _, trigger, value: self._analogue.update({trigger: (value,)}),
-            on_button_press=lambda _, button: self._press(BUTTONS.get(button, "")),
-            on_button_release=lambda _, button: self._release(BUTTONS.get(button, "")),
+            on_stick_motion=lambda _, stick, vector: controls.analogue.update({stick: tuple(vector)}),
+            on_trigger_motion=lambda _, trigger, value: controls.analogue.update({trigger: (value,)}),
+            on_button_press=lambda _, button: controls.press(BUTTONS.get(button, "")),
+            on_button_release=lambda _, button: controls.release(BUTTONS.get(button, "")),
         )
 
     def _disconnect(self, pad: Any) -> None:
-        self._analogue.clear()
-        self._release(*self._held)
+        self._controls.analogue.clear()
+        self._controls.release()
 
 
 def _name_of(symbol: int) -> str:

@@ -7,7 +7,7 @@ from pyglet import gl
 from vrtools.geometry.arrays import Bytes
 
 
-class Screen:
+class Blitter:
     """The texture that frames pass through."""
 
     def __init__(self) -> None:

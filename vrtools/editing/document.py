@@ -1,0 +1,115 @@
+"""A file that is open for a long time: as it was loaded, as it has been edited, and as it changes on disk."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from vrtools.editing.editor import Editor
+from vrtools.editing.structure import EditError
+from vrtools.editing.watching import Watch
+from vrtools.formats.loading import PathLike, load
+from vrtools.scene.world import World
+
+
+class Document:
+    """The editor is made only when it is first wanted, so that looking costs no more than loading."""
+
+    def __init__(self, file: PathLike, options: dict[str, Any], world: World) -> None:
+        """`world` is what `load(file, **options)` gave."""
+        self._file, self._options, self._loaded = Path(file), options, world
+        self._editor: Editor | None = None
+        self._loaded_scale = self._edited_scale = 1.0
+        self.watch: Watch | None = None
+
+    @property
+    def editor(self) -> Editor:
+        """Raises `VrtoolsError` if the file can no longer be read."""
+        return self._editor or self._open_editor()
+
+    def _open_editor(self) -> Editor:
+        self._editor = editor = Editor(self._file, **self._options)
+        self._loaded, self._edited_scale = editor.original, self._loaded_scale * editor.magnification
+        return editor
+
+    @property
+    def _edited(self) -> bool:
+        """Until a model is edited, it stands for itself, with its own cameras, lights and physics."""
+        editor = self._editor
+        return bool(editor and (self._loaded.format == "wld" or editor.undoable))
+
+    @property
+    def world(self) -> World:
+        """The world to play."""
+        return self.editor.world if self._edited else self._loaded
+
+    def scale_of(self, world: World) -> float:
+        """How much larger the numbers of `world` or `editor.world` are than the file's at first."""
+        return self._edited_scale if self._editor and world is self._editor.world else self._loaded_scale
+
+    @property
+    def name(self) -> str:
+        """Of the file that is shown, or that saving would write."""
+        return (self.editor.path if self._edited else self._file).name
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether there are edits that the disk lacks."""
+        return bool(self._editor and self._editor.unsaved)
+
+    @property
+    def history(self) -> tuple[str, str]:
+        """The actions that there are to undo and to redo, if any."""
+        return (self._editor.undoable, self._editor.redoable) if self._editor else ("", "")
+
+    def save(self) -> list[Path]:
+        """Write the files that have changed, and return them."""
+        editor = self.editor
+        written = editor.save()
+        if self._loaded.format != "wld":
+            self._become(editor.path)
+        if self.watch:
+            self.watch.settle(written)
+        return written
+
+    def save_copy(self) -> Path:
+        """Write a copy in the working folder, and go on with that."""
+        self._become(copy := self.editor.save_copy())
+        self._open_editor()
+        if self.watch:
+            self.start_watching()
+        return copy
+
+    def _become(self, file: Path) -> None:
+        editor = self.editor
+        self._file, self._options, self._loaded = file, editor.options, editor.world
+        self._loaded_scale = self._edited_scale
+
+    def start_watching(self, since: int | None = None) -> None:
+        """`since` is when the files were read, from `time.time_ns`."""
+        self.watch = Watch()
+        self.watch.follow(self._file, self._options, self.world, since)
+
+    def reload(self, *, drop_edits: bool = False) -> None:
+        """Read the files again. If that fails, the world stays as it was.
+
+        Edits and their history are kept if only models and the like have changed.
+        """
+        since, world = time.time_ns(), None
+        try:
+            if drop_edits or not (self._edited and self.editor.refresh()):
+                self._read(drop_edits)
+            world = self.world
+        finally:
+            if self.watch:
+                self.watch.follow(self._file, self._options, world, since)
+
+    def _read(self, drop_edits: bool) -> None:
+        if self.unsaved and not drop_edits:
+            raise EditError(
+                f"{self.name} has changed on disk, and there are unsaved edits here. "
+                "In the World menu, Save a copy keeps them, and Reload drops them"
+            )
+        if self._editor:
+            self._open_editor()
+        else:
+            self._loaded = load(self._file, **self._options)
