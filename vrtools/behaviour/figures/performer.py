@@ -12,6 +12,7 @@ from vrtools.behaviour.collision.walker import UP, Walker
 from vrtools.behaviour.figures import poses
 from vrtools.behaviour.figures.landmarks import heading_of
 from vrtools.behaviour.figures.rig import Rig
+from vrtools.behaviour.figures.treads import Treads
 from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
 
@@ -66,6 +67,7 @@ class Performer:
         start = np.array([feet[0], floor, feet[2]])
         self.walker = Walker(self._collider, start, _SHOULDER * rig.height, lambda _: level, parts, _STEP)
         self.walker.fall(0)
+        self._treads = Treads(self.walker)
         self._hover, self._left_at = feet - self.walker.feet, root
 
     def floor_under(self, point: Floats, ignore: Collection[Node]) -> float:
@@ -99,11 +101,7 @@ class Performer:
     def go(self, travel: Floats, running: bool) -> float:
         """Walk for one step, but never off a ledge. Returns the distance made."""
         walker, before = self.walker, self.walker.feet
-        strides = math.ceil(math.sqrt(travel @ travel) / walker.radius)
-        for _ in range(strides):
-            patch = walker.surroundings(walker.feet, walker.feet + travel / strides)
-            if (footing := walker.stride(patch, walker.feet, travel / strides)).grounded:
-                walker.stand(footing)
+        self._treads.take(travel)
         self._travelled = math.dist(before[::2], walker.feet[::2])
         self._running, self._bearing, self._stirred = running, heading_of(travel) - self.heading, True
         return self._travelled

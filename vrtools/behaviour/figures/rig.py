@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from vrtools.behaviour.figures import poses
+from vrtools.behaviour.figures import poses, turns
 from vrtools.behaviour.figures.poses import BODY, LIMBS, SEAT, SHINS, THIGHS
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, unit
@@ -74,11 +74,13 @@ class Rig:
         self._axes = np.column_stack([across, up, np.cross(across, up)])  # The character's frame.
 
         self._hanging = {row: self._hang(row, node) for row, node in self._limbs.items()}
-        self._mounts = {row: self._mount(node) for row, node in self._limbs.items()}
+        self._to_character = np.array(list(self._hanging.values()))
+        self._from_character = np.array([self._mount(node).T for node in self._limbs.values()])
         self.neutral = np.zeros((poses.ROWS, 3))
-        for row, node in self._limbs.items():
-            turn = self._mounts[row] @ node.joint[:3, :3] @ self._hanging[row].T
-            self.neutral[row] = transforms.angles_of(turn)
+        joints = np.array([node.joint[:3, :3] for node in self._limbs.values()])
+        self.neutral[list(self._limbs)] = turns.angles_of(
+            self._from_character.mT @ joints @ self._to_character.mT
+        )
 
         thigh, shin = found["left thigh"], found.get("left shin")
         self.thigh = float(np.linalg.norm(self._rest[shin][:3, 3] - left)) if shin else self._reach(thigh)
@@ -153,9 +155,9 @@ class Rig:
 
     def assume(self, pose: Floats, feet: Floats, heading: float) -> None:
         """Move the nodes."""
-        for row, node in self._limbs.items():
-            turn = self._mounts[row].T @ transforms.rotation(pose[row].tolist()) @ self._hanging[row]
-            node.place(node.position, transforms.angles_of(turn))
+        joints = self._from_character @ turns.rotations(pose[list(self._limbs)]) @ self._to_character
+        for node, (x, y, z) in zip(self._limbs.values(), turns.angles_of(joints).tolist(), strict=True):
+            node.place(node.position, (x, y, z))
         turn = transforms.rotation((pose[BODY, 0], heading + pose[BODY, 1], 0)) @ self._axes.T
         hips = feet + np.array([pose[SEAT, 0], self._hip_height(pose), pose[SEAT, 2]])
         placed, parent = transforms.affine(turn, hips - turn @ self._hips), self.root.parent
