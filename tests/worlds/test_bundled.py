@@ -12,7 +12,7 @@ def test_the_manual_lists_every_world():
     assert sorted(re.findall(r"^\| \[?`(\w+)`", page, re.M)) == sorted(catalogue()["Worlds"])
 
 
-@pytest.mark.parametrize("name", ["museum", "mansion", "rescue"])
+@pytest.mark.parametrize("name", ["maze", "tag", "museum", "mansion", "rescue"])
 def test_a_world_loads_cleanly_and_no_camera_is_inside_anything(name):
     world = vrtools.load(name)
     assert world.warnings == []
