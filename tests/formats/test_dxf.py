@@ -1,4 +1,5 @@
 import math
+import zipfile
 
 import ezdxf
 import numpy as np
@@ -122,3 +123,47 @@ def test_the_oldest_form_as_people_save_it(read, retype):
     corners = "".join(f"1{n}\n{x}\n2{n}\n{y}\n3{n}\n0\n" for n, (x, y, _) in enumerate(SQUARE))
     world = read("t.dxf", retype(f"0\nSECTION\n2\nENTITIES\n0\n3DFACE\n8\nA\n{corners}0\nENDSEC\n0\nEOF\n"))
     assert (measure(world).area, world.warnings) == (1, [])
+
+
+@pytest.mark.parametrize("form", ["asc", "bin"])
+def test_faces_read_in_bulk_are_those_that_ezdxf_reads_one_by_one(document, form, monkeypatch):
+    random = np.random.default_rng(1)
+    for space in document.modelspace(), document.blocks.new("b"), document.layout("Layout1"):
+        for turn in range(120):
+            look = {"layer": "0AB"[random.integers(3)], "color": [0, 1, 256][random.integers(3)]}
+            if turn % 30 == 5:
+                mesh = space.add_polyface(look)
+                mesh.append_faces(random.random((3, 3, 3)))
+                mesh.append_faces(random.random((2, 4, 3)), {"color": 5})
+                mesh.vertices[-1].dxf.vtx0 *= -1 if turn < 90 else 99
+            elif turn % 30 == 9:
+                space.add_solid(random.random((4, 2)), look)
+            else:
+                space.add_3dface(random.random((3 + turn % 2, 3)), look | {"invisible": int(turn < 5)})
+    document.modelspace().add_blockref("b", (3, 0), {"layer": "C", "color": 3})
+    document.saveas("d.dxf", fmt=form)
+
+    def contents():
+        world = vrtools.load("d.dxf")
+        meshes = [(node.mesh.vertices[node.mesh.polygons.indices], node.mesh.slots) for node in world.nodes]
+        return [(node.name, node.surfaces) for node in world.nodes], meshes, sorted(world.warnings)
+
+    monkeypatch.setattr("vrtools.formats.dxf.bulk._PIECE", 999)
+    monkeypatch.setattr("ezdxf.recover.read", None)
+    in_bulk = contents()
+    monkeypatch.setattr("vrtools.formats.dxf.bulk._lift_3dfaces", lambda records: None)
+    monkeypatch.setattr("vrtools.formats.dxf.bulk._lift_polyfaces", lambda records: None)
+    np.testing.assert_equal(in_bulk, contents())
+    assert [warning.removeprefix("d.dxf: left out ") for warning in in_bulk[2]] == [
+        "10 invisible entities",
+        "120 entities in paper space",
+        "2 POLYLINE entities with values that make no sense",
+    ]
+
+
+def test_a_binary_drawing_in_a_zip(document):
+    document.modelspace().add_3dface(SQUARE)
+    document.saveas("d.dxf", fmt="bin")
+    with zipfile.ZipFile("old.zip", "w") as archive:
+        archive.write("d.dxf")
+    assert measure(vrtools.load("old.zip")).area == 1

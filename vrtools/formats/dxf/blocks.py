@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from ezdxf.colors import aci2rgb, int2rgb
 
 from vrtools.formats.building import soup
+from vrtools.formats.dxf.bulk import Batch, Batches
 from vrtools.formats.dxf.entities import ACIS, Entity, Outline, acis_faces, faces_of, is_curve, lines_of
 from vrtools.geometry import transforms
-from vrtools.geometry.arrays import Floats
+from vrtools.geometry.arrays import Floats, Ints
 from vrtools.geometry.axes import Z_UP
 from vrtools.geometry.cleaning import without_degenerates
 from vrtools.geometry.mesh import Mesh
@@ -54,13 +56,39 @@ class Insert:
         return matrices
 
 
+class Outlines(list[Outline | Batch]):
+    """What is drawn with one pen."""
+
+    def total(self) -> int:
+        """How many outlines there are."""
+        return sum(len(each) if isinstance(each, Batch) else 1 for each in self)
+
+    def arrays(self) -> tuple[Floats, Ints]:
+        """All the corners, and how many each outline has."""
+        corners, sizes = [], []
+        for batched, group in groupby(self, lambda each: isinstance(each, Batch)):
+            pieces: list[Any] = list(group)
+            if batched:
+                used = np.concatenate([batch.used for batch in pieces])
+                corners.append(np.concatenate([batch.corners for batch in pieces])[used])
+                sizes.append(used.sum(axis=1))
+            else:
+                corners.append(np.reshape([corner.xyz for outline in pieces for corner in outline], (-1, 3)))
+                sizes.append([len(outline) for outline in pieces])
+        return np.concatenate(corners), np.concatenate(sizes)
+
+
 @dataclass(eq=False)
 class Block:
     """What one block, or the drawing itself, holds."""
 
-    outlines: dict[Pen, list[Outline]] = field(default_factory=lambda: defaultdict(list))
+    outlines: dict[Pen, Outlines] = field(default_factory=lambda: defaultdict(Outlines))
     curves: list[Entity] = field(default_factory=list)
     inserts: list[Insert] = field(default_factory=list)
+
+    def total(self) -> int:
+        """How many outlines it has of its own."""
+        return sum(each.total() for each in self.outlines.values())
 
 
 def ink_of(entity: Entity) -> Ink:
@@ -78,8 +106,8 @@ def ink_of(entity: Entity) -> Ink:
 class Blocks:
     """Reads the blocks that a drawing uses, and counts what it leaves out."""
 
-    def __init__(self, source: Source, layers: Any, acis: bool) -> None:
-        self.source, self._acis = source, acis
+    def __init__(self, source: Source, layers: Any, batches: Batches, acis: bool) -> None:
+        self.source, self._batches, self._acis = source, batches, acis
         named = {str(layer.dxf.name).casefold(): layer for layer in layers}
         self.layer_inks = {name: ink_of(layer) for name, layer in named.items()}
         self.hidden_layers = {name for name, layer in named.items() if layer.is_off() or layer.is_frozen()}
@@ -118,13 +146,16 @@ class Blocks:
         if not entity.dxf.is_supported("layer"):
             self.left_out[f"{kind} entity", ""] += 1
         elif entity.dxf.get("invisible"):
-            self.left_out["invisible entity", ""] += 1
+            self.left_out["invisible entity", ""] += self._batches.entities_in(entity)
         elif kind == "INSERT":
             self._insert(block, entity)
         elif is_curve(entity):
             block.curves.append(entity)
         elif kind in ACIS:
             self._add_acis(block, entity)
+        elif batches := self._batches.of(entity):
+            for batch, record in batches:
+                block.outlines[self.pen(entity, record)].append(batch)
         elif (faces := faces_of(entity)) is None:
             self.left_out[f"{kind} entity", ""] += 1
         else:
@@ -179,10 +210,9 @@ class Blocks:
                 except _FAULTS:
                     self.left_out[f"{entity.dxftype()} entity", " with values that make no sense"] += 1
 
-    def own_mesh(self, outlines: list[Outline]) -> Mesh:
+    def own_mesh(self, outlines: Outlines) -> Mesh:
         """Triangles are stored as quads with a corner twice."""
-        corners = [corner.xyz for outline in outlines for corner in outline]
-        mesh = soup(self.source, Z_UP, corners, np.array([len(outline) for outline in outlines], np.int64))
+        mesh = soup(self.source, Z_UP, *outlines.arrays())
         tidy = without_degenerates(mesh, collinear=False)
         self.left_out["face", " that had collapsed to a line or a point"] += len(mesh) - len(tidy)
         return tidy

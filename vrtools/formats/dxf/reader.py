@@ -10,6 +10,7 @@ import numpy as np
 from ezdxf import recover
 
 from vrtools.formats.dxf.blocks import BY_BLOCK, BY_LAYER, Block, Blocks, Ink, Pen
+from vrtools.formats.dxf.bulk import Batches, load_drawing
 from vrtools.formats.options import ReadOptions
 from vrtools.geometry.arrays import Floats
 from vrtools.geometry.cleaning import welded
@@ -31,11 +32,11 @@ logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
 def read(source: Source, options: ReadOptions) -> World:
     """Read model space. DXF has no front or back, so every surface is two-sided."""
-    document = _document(source)
-    blocks = Blocks(source, document.layers, options.acis)
+    document, batches = _document(source)
+    blocks = Blocks(source, document.layers, batches, options.acis)
     top = blocks.block("*model space*", document.modelspace())
     blocks.take_curves(options.lines or not any(any(b.outlines.values()) for b in blocks.read.values() if b))
-    limits.EXPANDED.check(_size(top, {}) - sum(map(len, top.outlines.values())), source.path)
+    limits.EXPANDED.check(_size(top, {}) - top.total(), source.path)
 
     by_layer = defaultdict(list)
     for (layer, ink), mesh in _expanded(blocks, top, {}).items():
@@ -52,24 +53,26 @@ def read(source: Source, options: ReadOptions) -> World:
             world.add(oriented(welded(mesh))[0], name=blocks.layer_names[layer], surfaces=surfaces)
 
     on_paper = (e for layout in document.layouts if layout.is_any_paperspace for e in layout)
-    blocks.left_out["entity", " in paper space"] = sum(entity.dxftype() != "VIEWPORT" for entity in on_paper)
+    blocks.left_out["entity", " in paper space"] = sum(
+        batches.entities_in(entity) for entity in on_paper if entity.dxftype() != "VIEWPORT"
+    )
     for (what, why), count in (+blocks.left_out).items():
         plural = _PLURALS.get(what, what[:-1] + "ies" if what.endswith("y") else "")
         source.warn(f"left out {counted(count, what, plural)}{why}")
     return world
 
 
-def _document(source: Source) -> Any:
+def _document(source: Source) -> tuple[Any, Batches]:
+    data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
     # ezdxf's loaders raise almost any kind of exception for a damaged file.
     try:
-        document = ezdxf.readfile(source.path)
+        document, batches = load_drawing(data)
         document.modelspace()
-        return document
+        return document, batches
     except Exception as error:
         reason = str(error) if isinstance(error, ezdxf.DXFError) else ""
     try:
-        lines = source.data.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
-        data = b"\n".join(line.rstrip() for line in lines) + b"\n"
+        data = b"\n".join(line.rstrip() for line in data.splitlines()) + b"\n"
         document, auditor = recover.read(io.BytesIO(data))
         found = len(document.modelspace())
     except Exception as error:
@@ -80,7 +83,7 @@ def _document(source: Source) -> Any:
         )
     if auditor.has_errors or auditor.has_fixes or b"EOF" not in data[-1024:].upper():
         source.warn("the file is damaged or cut short; this is what could be recovered")
-    return document
+    return document, Batches()
 
 
 def _size(block: Block, known: dict[Block, int]) -> int:
@@ -89,7 +92,7 @@ def _size(block: Block, known: dict[Block, int]) -> int:
         copies = sum(
             each.counts[0] * each.counts[1] * max(_size(each.block, known), 1) for each in block.inserts
         )
-        known[block] = sum(map(len, block.outlines.values())) + copies
+        known[block] = block.total() + copies
     return known[block]
 
 
