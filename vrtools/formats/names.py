@@ -5,6 +5,9 @@ from pathlib import Path
 
 from vrtools.formats.descriptors import safe_word
 
+# DOS and Windows take a file with one of these names for a device, whatever its extension.
+DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
+
 
 class Names:
     """Hands out names that differ from one another in more than letter case."""

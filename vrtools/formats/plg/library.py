@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vrtools.formats.names import Names, file_word, parts_folder
+from vrtools.formats.names import DEVICES, Names, file_word, parts_folder
 from vrtools.formats.options import WriteOptions
 from vrtools.formats.plg.dos import dos_name
 from vrtools.formats.plg.writer import Shape, write_shapes
@@ -19,7 +19,11 @@ class Library:
     def __init__(self, output: Output, palette: Palette, options: WriteOptions) -> None:
         self.folder = parts_folder(output.path, options.dos)
         self._output, self._palette, self._options = output, palette, options
-        self._names = Names(lambda name: dos_name(name, 8), 8) if options.dos else Names(file_word, 60)
+        self._names = (
+            Names(lambda name: dos_name(name, 8), 8, DEVICES)
+            if options.dos
+            else Names(file_word, 60, DEVICES)
+        )
         self.vanished = 0
         self._written: dict[object, str] = {}
 
