@@ -25,7 +25,7 @@ TUTORIAL = ROOT / "docs/tutorial.md"
 def follow(run, write, monkeypatch):
     """Do what a page says, among the files of the folder named after it."""
     # The window has tests of its own.
-    monkeypatch.setattr("vrtools.viewer.display.open_window", lambda session, *_, **__: session.draw())
+    monkeypatch.setattr("vrtools.viewer.launch.open_window", lambda shop, *_, **__: shop.session.draw())
 
     def follow(page):
         for file in page.with_suffix("").glob("*"):

@@ -121,3 +121,12 @@ def test_the_classic_names_are_installed_and_convert_without_heavy_imports(write
     for name in ("dxf2plg", "3ds2plg", "raw2plg", "plgx", "plgmerge", "plgfilt", "vrview"):
         assert f"Usage: {name}" in subprocess.check_output([scripts / name, "-h"], text=True)
         assert (checkout / name).exists()
+
+
+@pytest.mark.parametrize("dos", [False, True])
+def test_no_object_gets_the_file_name_of_a_device(write, dos):
+    world = vrtools.World()
+    for size, name in enumerate(["AUX", "com1"], 1):
+        world.add(vrtools.generate.box(size).nodes[0].mesh, name=name)
+    vrtools.save(world, "w.wld", dos=dos)
+    assert sorted(path.stem.lower() for path in Path().glob("*/*.plg")) == ["aux-2", "com1-2"]

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 import tomllib
 from importlib import import_module
 from pathlib import Path
@@ -65,3 +67,10 @@ def test_the_examples_run(name, shell, write, monkeypatch, tmp_path):
     for line in lines:
         before = set(tmp_path.rglob("*"))
         assert shell(line) or frames or set(tmp_path.rglob("*")) > before, f"{line} did nothing"
+
+
+def test_the_list_of_commands_needs_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "vrtools", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "click" in imported
+    assert not any(heavy in imported for heavy in ("numpy", "lark", "rich"))

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from vrtools.behaviour.scripts import script_mistakes
 from vrtools.cli.reading import open_world, print_warnings, reading_options
 from vrtools.source.errors import VrtoolsError, counted
 
@@ -19,6 +18,8 @@ def check(files: tuple[str, ...], **reading: Any) -> None:
     Example:
       vrtools check harbour
     """
+    from vrtools.behaviour.scripts import script_mistakes
+
     clean = True
     for file in files:
         try:

@@ -71,7 +71,7 @@ def _convert_many(
     jobs, skipped = plan(paths, to, out_dir)
     if not jobs:
         raise VrtoolsError(f"there are no models in {', '.join(paths)}")
-    workers = min(workers, len(jobs))
+    workers = min(workers, len(jobs), 61 if os.name == "nt" else workers)  # Windows can wait on no more.
     pool = ProcessPoolExecutor(workers, get_context("spawn")) if workers > 1 else None
     with pool or nullcontext(), progress_bar("Converting", len(jobs)) as step:
 

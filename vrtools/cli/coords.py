@@ -1,34 +1,21 @@
 """`vrtools coords`."""
 
-import codecs
-import os
-import re
-import sys
 from pathlib import Path
+from typing import Any
 
 import click
-import numpy as np
 
-from vrtools.cli.reading import open_world, print_warnings
-from vrtools.geo import SYSTEMS, Body, Origin
-from vrtools.geo.notation import read_coordinate, tidy
-from vrtools.geo.systems import GEOGRAPHIC, MAPS
-from vrtools.geo.tables import Route, convert_table
-from vrtools.geo.utm import named_zones
-from vrtools.source import limits
-from vrtools.source.errors import VrtoolsError, counted, quote
-from vrtools.source.files import Resolver, Source
-from vrtools.source.output import Output, encode
-
-_SYSTEM = click.Choice(SYSTEMS, case_sensitive=False)
+_SYSTEM = click.Choice(["global", "utm", "local", "graphic", "body", "world"], case_sensitive=False)
 
 
 class _WithNegatives(click.Command):
     """Takes a word such as -73.98 for a number, where click would see options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        from vrtools.cli.coords_work import is_numeric
+
         signed = [
-            f"\N{MINUS SIGN}{word[1:]}" if word[:1] == "-" and _numeric(word) else word for word in args
+            f"\N{MINUS SIGN}{word[1:]}" if word[:1] == "-" and is_numeric(word) else word for word in args
         ]
         return super().parse_args(ctx, signed)
 
@@ -46,20 +33,7 @@ class _WithNegatives(click.Command):
 @click.option("--columns", metavar="A,B[,C]", help="The headings or numbers of a CSV's coordinate columns.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="A CSV's decimal mark, if in doubt.")
 @click.option("-o", "--output", type=Path, metavar="OUT", help="Write the result here.")
-def coords(
-    words: tuple[str, ...],
-    source: str,
-    target: str,
-    origin: str | None,
-    world: str | None,
-    zone: str | None,
-    attitude: str | None,
-    position: str,
-    unit: str | None,
-    columns: str | None,
-    decimal: str | None,
-    output: Path | None,
-) -> None:
+def coords(**options: Any) -> None:
     """Convert a point, or the points of a CSV file (- is standard input), between coordinate systems.
 
     \b
@@ -75,90 +49,6 @@ def coords(
       vrtools coords --from global --to utm -79.387139 43.642567
       vrtools coords --from global --to world --origin 4.9,52.37 trees.csv -o placed.csv
     """
-    place, metres, inputs = _place(origin, world, unit)
-    if place is None and (source in GEOGRAPHIC) != (target in GEOGRAPHIC):
-        raise click.UsageError(f"going from {source} to {target} needs --origin LON,LAT or --world FILE")
-    body = None
-    if attitude:
-        yaw, pitch, roll = _numbers([attitude], "body", "--attitude")
-        x, y, z = _numbers([position], "body", "--position")
-        body = Body(yaw, pitch, roll, (x, y, z))
-    elif "body" in (source, target):
-        raise click.UsageError("body coordinates need --attitude YAW,PITCH,ROLL")
-    if zone:
-        named_zones(np.array([zone]))  # So that no row of a table is blamed for it.
-    route = Route(source, target, place, body, zone, metres)
+    from vrtools.cli.coords_work import convert_words
 
-    signature = b""
-    if len(words) == 1 and (table := _table(words[0])):
-        names = [name.strip() for name in columns.split(",")] if columns else []
-        text = convert_table(table, route, names, {"point": ".", "comma": ",", None: ""}[decimal])
-        print_warnings(table.resolver.warnings)
-        inputs += table.resolver.files
-        # Without it, Excel would take the text for another encoding.
-        signature = codecs.BOM_UTF8 * table.data.startswith(codecs.BOM_UTF8)
-    else:
-        text = _point(list(words), route)
-    if output is None:
-        click.echo(encode(text), nl=False)
-        return
-    with Output(output, inputs) as writing:
-        writing.open().write(signature + encode(text))
-
-
-def _place(origin: str | None, file: str | None, unit: str | None) -> tuple[Origin | None, float, list[Path]]:
-    """The origin, the world's unit, and the files that were read for them."""
-    from vrtools.formats.loading import metres_in
-
-    if origin and file:
-        raise click.UsageError("give --origin or --world, not both")
-    if file:
-        if (world := open_world(file, unit=unit)).origin is None:
-            raise VrtoolsError(f"{file}: this world has no geoorigin statement")
-        return world.origin, world.origin.unit, world.files
-    place = Origin(*_numbers([origin], "global", "--origin")) if origin else None
-    return place, metres_in(unit or "mm"), []
-
-
-def _table(word: str) -> Source | None:
-    """The file that a lone word names, unless it is a point with commas."""
-    resolver = Resolver()
-    if word == "-":
-        data = sys.stdin.buffer.read(limits.FILE_BYTES.most + 1)
-        limits.FILE_BYTES.check(len(data), "standard input")
-        return Source(Path("standard input"), data, resolver)
-    return None if _numeric(word) and not os.path.lexists(word) else resolver.open(Path(word))
-
-
-def _numeric(word: str) -> bool:
-    """Whether a word starts like a number, and is not like a file's name."""
-    return bool(re.fullmatch(r"[-+]?\.?\d[^/\\]*", tidy(word))) and not re.search(r"\.[a-zA-Z]+$", word)
-
-
-def _point(words: list[str], route: Route) -> str:
-    zones = []
-    if route.source == "utm":
-        zones = re.findall(zone := r"(?i)(?<![\w.])\d\d?[a-z]+\b", " ".join(words))
-        words = re.sub(zone, "", " ".join(words)).split()
-        if len(zones) > 1 or not (zones or route.zone):
-            raise click.UsageError("a UTM point needs one zone, such as 33N, after it or in --zone")
-    (cells,), doubts = route.follow(np.array([_numbers(words, route.source, "POINT")]), zones)
-    print_warnings(doubts)
-    return " ".join(cells) + "\n"
-
-
-def _numbers(words: list[str], system: str, hint: str) -> list[float]:
-    """Two or three coordinates, parted by commas or by spaces."""
-    typed = tidy(" ".join(words)).strip(", ")
-    texts = typed.split(",") if "," in typed else words if len(words) > 1 else typed.split()
-    try:
-        if len(texts) not in ((2, 3) if system in MAPS else (3,)):
-            wanted = "two or three numbers" if system in MAPS else "three numbers"
-            raise ValueError(f"expected {wanted}, but {quote(typed)} is {counted(len(texts), 'value')}")
-        if "," in typed and re.search(r"\d\s+[-+]?[\d.]", typed):
-            raise ValueError(
-                f"{quote(typed)} is parted by both commas and spaces; the decimal mark is a point"
-            )
-        return [read_coordinate(tidy(text), system, axis) for axis, text in enumerate(texts)]
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint=hint) from None
+    convert_words(**options)
