@@ -148,7 +148,10 @@ main() { /* x } => no closing */
 main() { a.b(); } => call a method with '->'
 main() { a->b; } => expected '('
 main() { => found the end of the file
-x = 1; => expected '('
+x = 1; => give a global its value inside a function
+main() { int x; } => no types or declarations
+void main() {} => no types or declarations
+main() { switch (1) {} } => has no switch
 class A {}; => expected a function or a class
 main() { break; } => belongs inside a loop
 main() { f() = 1; } => only a variable or an element

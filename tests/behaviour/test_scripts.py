@@ -232,3 +232,35 @@ def test_a_programs_own_behaviour_raises_to_it():
 def test_the_manual_lists_every_world_function():
     page = (Path(__file__).parents[2] / "docs/scripts.md").read_text("utf-8")
     assert [name for name in world_functions() if f"`{name}(" not in page and f"`{name}`" not in page] == []
+
+
+def test_check_finds_the_names_that_nothing_defines(run, write):
+    write("w.wld", "script s.bob")
+    sound = "class A { x; static n; m(); } A::A() { m(); x = n; } on_load(; k) { f = sqrt; f(k); ++count; }"
+    write("s.bob", f"{sound} one_step() {{ say(PI + count); }} on_step() {{ one_step(); }}")
+    run("check", "w.wld")
+    write("s.bob", 'on_load() { speed = true;\nmvoe("a", sped, 0, 0); }\nonStep() {}')
+    assert run("check", "w.wld", status=1).stderr.splitlines() == [
+        "warning: s.bob:1: 'true' is never given a value, so it is always nil; Bob writes it 1",
+        "warning: s.bob:2: there is no function 'mvoe'; did you mean 'move'?",
+        "warning: s.bob:2: 'sped' is never given a value, so it is always nil; did you mean 'speed'?",
+        "warning: s.bob:3: 'onStep' is not a hook; did you mean 'on_step'?",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status", "said"),
+    [
+        ("s.bob", "on_load() {}\non_setp() {}", 0, "s.bob:2: 'on_setp' is not a hook"),
+        ("s.py", "def on_load(s): pass\ndef on_keys(s, k): pass", 0, "s.py:2: 'on_keys' is not a hook"),
+        ("s.py", "\ndef on_step(stage): pass", 1, "s.py:2: this hook must be on_step(stage, seconds)"),
+        (
+            "s.py",
+            "import vrtools\nclass A(vrtools.Behaviour):\n def on_key(self, key): pass",
+            1,
+            "s.py:3: this hook must be on_key(self, stage, key)",
+        ),
+    ],
+)
+def test_a_hook_that_could_never_be_called_is_reported(run, write, name, text, status, said):
+    assert said in run("run", "fir", "--time", 0, "--script", write(name, text), status=status).stderr

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 import io
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import Protocol, TextIO
@@ -60,10 +62,10 @@ class ObjectHooks:
     """A program's own `Behaviour`, whose exceptions are that program's to handle."""
 
     def __init__(self, behaviour: object, stage: Stage) -> None:
-        self._behaviour, self._stage = behaviour, stage
+        self.behaviour, self._stage = behaviour, stage
 
     def call(self, hook: str, *arguments: float | str) -> None:
-        if function := getattr(self._behaviour, hook, None):
+        if function := getattr(self.behaviour, hook, None):
             function(self._stage, *arguments)
 
 
@@ -74,9 +76,28 @@ class PythonHooks:
         self._path = path
         self._parts: list[ObjectHooks] = []
         data = Resolver().open(path).data
+        self.warnings: list[str] = []
         self._guarded(lambda: self._load(data, stage))
         if not self._parts:
             raise ScriptError(f"{path}: this defines no Behaviour and none of {', '.join(HOOKS)}")
+        for part in self._parts:
+            self._inspect(part.behaviour)
+
+    def _inspect(self, behaviour: object) -> None:
+        """Find the hooks that could never be called."""
+        for name in dir(behaviour):
+            if not inspect.isfunction(plain := inspect.getattr_static(behaviour, name, None)):
+                continue
+            where = f"{plain.__code__.co_filename}:{plain.__code__.co_firstlineno}"
+            if name not in HOOKS:
+                self.warnings += _misspelt_hooks({name: where})
+                continue
+            wanted = list(inspect.signature(getattr(Behaviour(), name)).parameters)
+            try:
+                inspect.signature(getattr(behaviour, name), follow_wrapped=False).bind(*wanted)
+            except TypeError:
+                listed = ["self"] * isinstance(behaviour, Behaviour) + wanted
+                raise ScriptFailure(f"{where}: this hook must be {name}({', '.join(listed)})") from None
 
     def _load(self, data: bytes, stage: Stage) -> None:
         module = ModuleType(f"vrtools_script_{self._path.stem}")
@@ -125,7 +146,9 @@ class BobHooks:
             program.add(script)
         except VrtoolsError as error:
             raise ScriptFailure(str(error)) from None
-        self.empty = not any(map(program.defines, HOOKS))
+        self.warnings = _misspelt_hooks(program.names.unused)
+        if not any(map(program.defines, HOOKS)):
+            self.warnings.append(f"{script.path}: this script defines none of {', '.join(HOOKS)}")
 
     @staticmethod
     def _surcharge(stage: Stage) -> Callable[[], int]:
@@ -153,11 +176,24 @@ def script_mistakes(world: World) -> list[str]:
     for script in world.scripts:
         from vrtools.behaviour.bob.program import Program
 
+        program = Program(io.BytesIO(), io.BytesIO())
+        program.names.given.update(world_functions())
         try:
-            Program(io.BytesIO(), io.BytesIO()).add(script)
+            program.add(script)
         except VrtoolsError as error:
             mistakes.append(str(error))
+        else:
+            mistakes += [*program.names.mistakes(), *_misspelt_hooks(program.names.unused)]
     return mistakes
+
+
+def _misspelt_hooks(functions: Mapping[str, str]) -> list[str]:
+    """Of these functions, each with its file and line, those that were surely meant as hooks."""
+    return [
+        f"{where}: '{name}' is not a hook; did you mean '{close[0]}'?"
+        for name, where in functions.items()
+        if name not in HOOKS and (close := get_close_matches(name[:60].lower(), HOOKS, 1, 0.85))
+    ]
 
 
 def world_functions() -> list[str]:

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from vrtools.behaviour.clock import STEP_SECONDS, STEP_TICKS, TICKS_A_SECOND, ticks_in
+from vrtools.behaviour.keys import key_name
 from vrtools.behaviour.machines import Machines, Popup
 from vrtools.behaviour.props import Point
 from vrtools.behaviour.scripts import (
-    HOOKS,
     Behaviour,
     BobHooks,
     Hooks,
@@ -22,7 +22,7 @@ from vrtools.behaviour.scripts import (
     PythonHooks,
     ScriptFailure,
 )
-from vrtools.behaviour.stage import CameraKey, Stage
+from vrtools.behaviour.stage import CameraKey, Stage, camera_key
 from vrtools.behaviour.tasks import Player, run_tasks, start_tasks
 from vrtools.physics.dynamics import Dynamics
 from vrtools.scene.animation import Script
@@ -32,6 +32,8 @@ from vrtools.source.errors import VrtoolsError
 from vrtools.source.files import Resolver
 
 PathLike = str | os.PathLike[str]
+
+_KEPT_POPUPS = 1000
 
 
 class Simulation(Stage):
@@ -60,7 +62,9 @@ class Simulation(Stage):
         own = world.copy()
         if camera is None:
             camera = "start" if "start" in world.cameras else 1
-        elif isinstance(camera, Camera) and camera.parent:
+        elif not isinstance(camera, Camera):
+            camera = camera_key(world, camera)
+        elif camera.parent:
             camera = replace(camera, parent=own.nodes[world.nodes.index(camera.parent)])
         super().__init__(own, camera, folders)
         self.errors: list[str] = []
@@ -90,15 +94,18 @@ class Simulation(Stage):
             raise VrtoolsError(f"{script}: a script's name must end in .bob or .py")
         try:
             if isinstance(script, Script):
-                self._scripts.append(hooks := BobHooks(script, self, self._streams, self._granted))
-                if hooks.empty:
-                    self._warn(f"{script.path}: this script defines none of {', '.join(HOOKS)}")
+                hooks: BobHooks | PythonHooks = BobHooks(script, self, self._streams, self._granted)
             elif isinstance(script, Path):
-                self._scripts.append(PythonHooks(script, self))
+                hooks = PythonHooks(script, self)
             else:
                 self._scripts.append(ObjectHooks(script, self))
+                return
         except ScriptFailure as failure:
             self.errors.append(str(failure))
+            return
+        self._scripts.append(hooks)
+        for warning in hooks.warnings:
+            self._warn(warning)
 
     def _call(self, hook: str, *arguments: float | str) -> None:
         for script in tuple(self._scripts):
@@ -124,6 +131,17 @@ class Simulation(Stage):
         said, until = self._said
         return self._popup if self._popup_ticks else self._player.text or (said if self.time < until else "")
 
+    def say(self, text: str, seconds: float = 3) -> None:
+        """Show a message, and add it to `popups` unless it is being shown already."""
+        said, until = self._said
+        super().say(text, seconds)
+        if text and (text != said or self.time > until):
+            self._note(text)
+
+    def _note(self, text: str) -> None:
+        self.popups.append((self.elapsed, text))
+        del self.popups[:-_KEPT_POPUPS]
+
     def advance(self, seconds: float) -> None:
         """Let time pass. However it is divided among calls, the result is the same."""
         if not 0 <= seconds < math.inf:
@@ -142,7 +160,7 @@ class Simulation(Stage):
             self._popup_ticks -= 1
             return
         while popup := next(self._passes):
-            self.popups = [*self.popups[-999:], (self.elapsed, popup.text)]
+            self._note(popup.text)
             if ticks := ticks_in(popup.seconds):
                 self._popup, self._popup_ticks = popup.text, ticks - 1
                 return
@@ -173,14 +191,14 @@ class Simulation(Stage):
 
     def press(self, key: str) -> None:
         """Press a key, and hold it until `release`. Any key ends a pop-up or a recording's open pause."""
-        self._keys.add(key.lower())
+        self._keys.add(key_name(key))
         self._popup_ticks = 0
         self._player.note_key(self._now)
-        self._call("on_key", key.lower())
+        self._call("on_key", key_name(key))
 
     def release(self, key: str) -> None:
         """Let go of a key."""
-        self._keys.discard(key.lower())
+        self._keys.discard(key_name(key))
 
     def drawn(self) -> None:
         """Tell the scripts that a picture has been drawn."""

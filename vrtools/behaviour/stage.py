@@ -13,6 +13,7 @@ import numpy as np
 from vrtools.behaviour.bodies import Bodies
 from vrtools.behaviour.clock import TICKS_A_SECOND
 from vrtools.behaviour.collision.collider import Collider, Hit
+from vrtools.behaviour.keys import key_name
 from vrtools.behaviour.props import Point, Reference, point, rgb, short
 from vrtools.behaviour.viewer import Viewer
 from vrtools.geometry import transforms
@@ -22,6 +23,7 @@ from vrtools.scene.node import Node
 from vrtools.scene.palette import Palette
 from vrtools.scene.world import World
 from vrtools.source import limits
+from vrtools.source.errors import quote
 from vrtools.source.output import encode
 
 if TYPE_CHECKING:
@@ -61,7 +63,7 @@ class Stage(Bodies):
 
     def key_down(self, key: str) -> bool:
         """Whether a key is held. Keys have names such as "a", "1", "space" and "left"."""
-        return key.lower() in self._keys
+        return key_name(key) in self._keys
 
     @property
     def selected(self) -> Node | None:
@@ -122,9 +124,8 @@ class Stage(Bodies):
 
     def use_camera(self, camera: CameraKey) -> None:
         """Put the viewer at a stored camera."""
-        key = camera.lower() if isinstance(camera, str) and camera not in self.world.cameras else camera
-        if key not in self.world.cameras:
-            raise ValueError(f"there is no camera {camera!r}")
+        self.effort += len(self.world.cameras) // 10 * (camera not in self.world.cameras)
+        key = camera_key(self.world, camera)
         self.viewer.jump(self.world.cameras[key], key)
 
     # ---- The viewer ----
@@ -199,6 +200,16 @@ class Stage(Bodies):
 
         self._director = self._director or Director(self.world, self.collider, self.viewer, self._warn)
         self._director.perform(data, name, figure, self.time)
+
+
+def camera_key(world: World, camera: CameraKey) -> CameraKey:
+    """A stored camera's key, from its number or from its name in any letter case."""
+    if camera in world.cameras:
+        return camera
+    keys = {str(key).casefold(): key for key in world.cameras}
+    if (wanted := str(camera).casefold()) not in keys:
+        raise ValueError(f"there is no camera {quote(str(camera))}, only {', '.join(list(keys)[:20])}")
+    return keys[wanted]
 
 
 def _fraction(level: float) -> float:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, TextIO
 
 import click
 
+from vrtools.behaviour.clock import STEP_SECONDS
+from vrtools.behaviour.keys import USUAL_KEYS, key_name
 from vrtools.cli.reading import print_warnings, stack
 from vrtools.source import limits
 from vrtools.source.errors import VrtoolsError, did_you_mean, quote
@@ -27,9 +29,12 @@ class Seconds(click.types.FloatParamType):
     name = "seconds"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        seconds: float = super().convert(value, param, ctx)
+        try:
+            seconds = float(value)
+        except ValueError:
+            seconds = math.nan
         if not 0 <= seconds < math.inf:
-            self.fail(f"{value} is not a number of seconds from 0 up", param, ctx)
+            self.fail(f"expected seconds from 0 up, such as 2.5, not {quote(str(value))}", param, ctx)
         limits.SIMULATED_TIME.check(seconds)
         return seconds
 
@@ -48,6 +53,18 @@ class _AtTime(click.ParamType):  # type: ignore[type-arg]
             return Seconds().convert(when, param, ctx), self._read(text)
         except ValueError:
             self.fail(f"expected three numbers, such as 0,1700,-500, not {quote(text)}", param, ctx)
+
+
+class _KeyPress(_AtTime):
+    """A key, perhaps followed by `@SECONDS` or `@FROM..UNTIL`. Gives the key with its release time."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Timed:
+        pressed, _, released = value.partition("..") if "@" in value[1:] else (value, "", "")
+        when, key = super().convert(pressed, param, ctx)
+        until = Seconds().convert(released, param, ctx) if released else when
+        if until < when:
+            self.fail(f"{quote(value)} lets go of the key before pressing it", param, ctx)
+        return when, (key_name(key), max(until, when + STEP_SECONDS))
 
 
 def _point(text: str) -> tuple[float, float, float]:
@@ -78,7 +95,13 @@ input_options = stack(
         help="Hold the eye here, from time T.",
     ),
     click.option("--select", type=_AtTime(), multiple=True, metavar="NAME[@T]", help="Click on this object."),
-    click.option("--key", type=_AtTime(), multiple=True, metavar="KEY[@T]", help="Tap this key."),
+    click.option(
+        "--key",
+        type=_KeyPress(),
+        multiple=True,
+        metavar="KEY[@T[..U]]",
+        help="Tap this key, or hold it until U.",
+    ),
 )
 
 
@@ -111,9 +134,11 @@ class Playing:
             world, script, bml=bml, camera=camera, viewer=start, allow_files=allow_files, output=output
         )
         self.files = [*world.files, *(Path(file).resolve() for file in (*script, *bml))]
-        events = [(when, partial(self._hold, point)) for when, point in viewer if when]
-        events += [(when, partial(self._select, name)) for when, name in select]
-        events += [(when, partial(self._tap, name)) for when, name in key]
+        # When, what happens, and the option that asks for it.
+        events = [(until, partial(self.simulation.release, name), "") for _, (name, until) in key]
+        events += [(when, partial(self._hold, point), "--viewer") for when, point in viewer if when]
+        events += [(when, partial(self._select, name), "--select") for when, name in select]
+        events += [(when, partial(self._press, name), "--key") for when, (name, _) in key]
         self._events = sorted(events, key=lambda event: event[0])
         self._warnings = self._errors = 0
         self.report()
@@ -128,14 +153,17 @@ class Playing:
             raise VrtoolsError(f"--select: no object is named {quote(name)}{did_you_mean(name, world.names)}")
         self.simulation.select(node)
 
-    def _tap(self, key: str) -> None:
+    def _press(self, key: str) -> None:
+        if key not in USUAL_KEYS:
+            print_warnings(
+                [f"--key: {quote(key)} is not one of the usual keys{did_you_mean(key, USUAL_KEYS)}"]
+            )
         self.simulation.press(key)
-        self.simulation.release(key)
 
     def advance_to(self, seconds: float) -> None:
         """Run until then, with the user's input on the way."""
         while self._events and self._events[0][0] <= seconds:
-            when, happen = self._events.pop(0)
+            when, happen, _ = self._events.pop(0)
             self.simulation.advance_to(when)
             happen()
         self.simulation.advance_to(seconds)
@@ -155,5 +183,8 @@ class Playing:
     def __exit__(self, kind: object, *failure: object) -> None:
         self.simulation.close()
         self.report()
+        if kind is None:
+            end = f"comes after the end, at {self.simulation.elapsed:g} s, so it did nothing"
+            print_warnings([f"{option} at {when:g} s {end}" for when, _, option in self._events if option])
         if kind is None and self.simulation.errors:
             raise SystemExit(1)

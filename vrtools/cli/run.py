@@ -14,7 +14,7 @@ import click
 from vrtools.cli.playing import Playing, Seconds, input_options, script_options, take_playing
 from vrtools.cli.progress import progress_bar
 from vrtools.cli.reading import open_world, reading_options
-from vrtools.source.errors import quote
+from vrtools.source.errors import VrtoolsError, quote
 
 if TYPE_CHECKING:
     from vrtools.behaviour.simulation import Simulation
@@ -28,18 +28,25 @@ if TYPE_CHECKING:
 @click.option(
     "--json", "as_json", is_flag=True, help="Print JSON. What scripts print goes to standard error."
 )
+@click.option("--camera", metavar="N", help="Start the viewer at this stored camera.")
 @input_options
 @script_options
 @reading_options
-def run(file: str, seconds: float, as_json: bool, **options: Any) -> None:
+def run(file: str, seconds: float, as_json: bool, camera: str | None, **options: Any) -> None:
     """Run a world with no window, and print where everything has got to.
 
     \b
     Example:
       vrtools run harbour --time 10 --viewer 0,2900,-20000 --json
     """
+    from vrtools.behaviour.stage import camera_key
+
     playing_options = take_playing(options)
     world, results = open_world(file, **options), sys.stdout
+    try:
+        playing_options["camera"] = None if camera is None else camera_key(world, camera)
+    except ValueError as error:
+        raise VrtoolsError(f"{file}: {error}") from None
     with redirect_stdout(sys.stderr if as_json else results), Playing(world, **playing_options) as playing:
         with progress_bar("Running", math.ceil(seconds)) as step:
             for second in range(math.ceil(seconds)):

@@ -121,6 +121,8 @@ class Expressions:
             if slot == THIS:
                 raise self.error("'this' cannot be assigned to")
             return lambda frame: (frame, slot)
+        if member is None:
+            self.program.names.given.add(name)
         cell = (member.cell if member else self.program.cell(name)), 0
         return lambda frame: cell
 
@@ -128,6 +130,7 @@ class Expressions:
         if (slot := self._slots.get(name)) is None:
             if self.owner and self.owner.member(name):
                 return self._read(Syntax("name", [name]))
+            self.program.names.read.setdefault(str(name), f"{self.path}:{self.line}")
             cell = self.program.cell(str(name))
             return lambda frame: cell[0]
         if slot not in self._parameters:
@@ -247,6 +250,8 @@ class Expressions:
             return self._located(lambda frame: send(meter, _this(frame, name), name, arguments(frame)))
         function, arguments, line = self.compile(callee), self.compile(listed), self.line
         named = name and name not in self._slots
+        if named and member is None:
+            self.program.names.called.add(name)
 
         def invoke(frame: Frame) -> Value:
             try:

@@ -12,6 +12,7 @@ from vrtools.behaviour.bob.bindings import builtin
 from vrtools.behaviour.bob.calls import call
 from vrtools.behaviour.bob.files import Files
 from vrtools.behaviour.bob.library import MATHS, Library
+from vrtools.behaviour.bob.names import Names
 from vrtools.behaviour.bob.operators import binary_operators
 from vrtools.behaviour.bob.statements import Statements
 from vrtools.behaviour.bob.syntax import Syntax, parse
@@ -45,6 +46,7 @@ class Program:
         self._globals: dict[str, list[Value]] = {"PI": [math.pi]}
         for name, stream in (("stdin", stdin or io.BytesIO()), ("stdout", stdout), ("stderr", stderr)):
             self.cell(name)[0] = File(stream, name, standard=True)
+        self.names = Names(given=set(self._globals))
         library = Library(self.meter, self.files, self.cell("stdout")[0], words)
         own = {name: getattr(library, name) for name in vars(Library) if not name.startswith("_")}
         for name, function in (own | MATHS).items():
@@ -59,6 +61,7 @@ class Program:
     ) -> None:
         """Add a built-in function that counts as `cost` steps, and whatever it adds to `tally`."""
         self.cell(name)[0] = builtin(self.meter, name, function, cost, tally)
+        self.names.given.add(name)
 
     @property
     def functions(self) -> list[str]:
@@ -112,6 +115,8 @@ class Program:
         limits.SCRIPT_LOCALS.check(len(parameters + variables), f"{path}:{line}")
         if owner is None:
             cell = self.cell(str(name))
+            self.names.given.add(str(name))
+            self.names.defined.setdefault(str(name), f"{path}:{line}")
         elif (member := owner.members.setdefault(str(name), Member(owner, static=False, method=True))).method:
             cell = member.cell
         else:

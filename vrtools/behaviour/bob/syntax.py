@@ -1,5 +1,6 @@
 """A script's text as a tree, or else what is wrong with it."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -19,6 +20,8 @@ _STRAYS = {
     ".": "Bob has no '.'; call a method with '->'",
     "#": "Bob has no preprocessor, and its comments start with //",
 }
+_DECLARATION = "Bob has no types or declarations; a function lists its locals, as in f(a, b; i, sum)"
+_DECLARING = re.compile(r"\b(int|float|double|char|long|void|var|let|local|function|def|define)\s+$")
 
 
 @cache
@@ -45,6 +48,13 @@ def _complaint(text: str, error: UnexpectedToken) -> str:
     at, accepted = error.token.start_pos or 0, error.accepts or error.expected
     if "/*" in text[max(at - 1, 0) : at + 2] and "*/" not in text[at:]:
         return "this comment has no closing */"
+    before = text[max(at - 200, 0) : at]
+    if error.token.type == "NAME" and _DECLARING.search(before):
+        return _DECLARATION
+    if error.token == "{" and re.search(r"\bswitch\s*\(.*\)\s*$", before):
+        return "Bob has no switch; use if and else"
+    if error.token == "=" and "LPAR" in accepted and len(accepted) == 2:
+        return "a file holds only functions and classes; give a global its value inside a function"
     found = "the end of the file" if error.token.type == "$END" else quote(error.token)
     if "CLASS" in accepted:
         return f"expected a function or a class, found {found}"
