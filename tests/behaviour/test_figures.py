@@ -337,3 +337,17 @@ def test_a_figure_goes_round_the_viewer_that_it_is_to_meet(act):
 def test_a_passing_figure_does_not_carry_the_viewer_off(act):
     simulation = act('<locomotion type="VECTOR" velocity="0;0;1"/>', 3, "camera 1 88,1700,-1500")
     assert simulation.viewer_position == pytest.approx((88, 1700, -1500))
+
+
+def test_a_block_that_also_speaks_is_followed_as_far_as_it_can_be(read, write):
+    bml = """<bml id="b1"><speech id="s"/>
+        <locomotion id="go" type="VECTOR" velocity="0;0;1" start="s:tm1" end="1"/>
+        <locomotion type="VECTOR" velocity="1;0;0" frame="WORLD" start="b1:go:end" end="b1:go:end + 1"/>
+        </bml>"""
+    simulation = Simulation(read("w.wld", SAILOR), bml=[write("m.bml", bml), write("none.bml", "<bml/>")])
+    simulation.advance(3)
+    assert spot(simulation) == pytest.approx((1000, -1000), abs=50)
+    assert simulation.warnings[1:] == [
+        "m.bml:2: ignored the sync point 's:tm1', since that behaviour is ignored",
+        "none.bml: this <bml> is empty",
+    ]

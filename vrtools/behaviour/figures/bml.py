@@ -36,6 +36,8 @@ def read_bml(data: bytes, name: str, warn: Warn) -> list[list[Request]]:
     blocks = [each for each in root.iter(etree.Element) if _tag(each) == "bml"]
     if not blocks and not any(_tag(each) in _READERS for each in root.iter(etree.Element)):
         raise FormatError(f"{name}: there is no <bml>, <locomotion> or <posture> here")
+    if not len(root) and blocks:
+        warn(f"{name}: this <bml> is empty")
     return [_block(_Element(block, name, skipped, warn)) for block in blocks or [root]]
 
 
@@ -97,36 +99,46 @@ class _Element:
 
 
 def _block(block: _Element) -> list[Request]:
-    character, requests = "" if block.tag in _READERS else block.take(*_CHARACTER), list[Request]()
+    character = "" if block.tag in _READERS else block.take(*_CHARACTER)
+    block_id = "" if block.tag in _READERS else block.take("id")
+    readable, passed_over = list[_Element](), set[str]()
     waiting = [block] if block.tag in _READERS else block.children[::-1]
     while waiting:
         element = waiting.pop()
         if element.tag == "required":
             waiting += element.children[::-1]
         elif element.tag in _READERS:
-            requests.append(_behaviour(element, character))
-            limits.BEHAVIOURS.check(len(requests), element.where)
+            readable.append(element)
+            limits.BEHAVIOURS.check(len(readable), element.where)
         else:
             element.warn(f"ignored <{element.tag}>: figures follow only <locomotion> and <posture>")
+            passed_over.add(element.take("id"))
+    passed_over -= {element.left.get("id", "") for element in readable}
+    requests = [_behaviour(element, character, block_id, passed_over) for element in readable]
     _check_syncs(requests)
     return requests
 
 
-def _behaviour(element: _Element, character: str) -> Request:
+def _behaviour(element: _Element, character: str, block_id: str, passed_over: set[str]) -> Request:
     for child in element.children:
         if child.tag != "target":
             child.warn(f"ignored <{child.tag}> within <{element.tag}>")
         else:  # The sub-element says what the attributes would.
             spelt = child.take("name", "target", "ref", "id", "position", "vector", "point") or child.text
             element.left |= child.left | ({"target": spelt} if spelt else {})
+    syncs = {
+        point: sync
+        for point in SYNC_POINTS
+        if (text := element.take(point)) and (sync := _sync(element, text, block_id, passed_over))
+    }
     shared = {
         "where": element.where,
         "id": element.take("id"),
         "character": element.take(*_CHARACTER) or character,
-        "syncs": {point: _sync(element, text) for point in SYNC_POINTS if (text := element.take(point))},
+        "syncs": syncs,
         "facing": element.number("facing", 0, _DIRECTIONS),
     }
-    times = [sync.seconds for sync in shared["syncs"].values() if sync.behaviour is None]  # type: ignore[attr-defined]
+    times = [sync.seconds for sync in syncs.values() if sync.behaviour is None]
     if times != sorted(times) or min(times, default=0) < 0:
         raise element.error(
             "the times must not be negative, and must go in the order start, ready, relax, end"
@@ -137,11 +149,17 @@ def _behaviour(element: _Element, character: str) -> Request:
     return request
 
 
-def _sync(element: _Element, text: str) -> Sync:
+def _sync(element: _Element, text: str, block_id: str, passed_over: set[str]) -> Sync | None:
+    """None for a point of a behaviour that is not carried out, and so never comes."""
+    if text.count(":") == 2:
+        text = text.removeprefix(f"{block_id}:")
     tree = element.parse("sync", text, "seconds, or a sync point such as 'walk:end + 1'")
     if tree.data == "seconds":
         return Sync(float(tree.children[0]))
     behaviour, point, offset = tree.children
+    if behaviour in passed_over:
+        element.warn(f"ignored the sync point {quote(text)}, since that behaviour is ignored")
+        return None
     if point.lower() not in SYNC_POINTS:
         raise element.error(f"{quote(point)} is not one of the sync points {', '.join(SYNC_POINTS)}")
     return Sync(float("".join((offset or "0").split())), str(behaviour), point.lower())
