@@ -2,6 +2,7 @@
 
 import json
 import struct
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,10 @@ from gltf_validator import complaints, needs_validator
 from PIL import Image, ImageSequence
 from samples import CUBE_PLG, box_of, where
 from scipy.spatial.transform import Rotation, Slerp
+
+import vrtools
+from vrtools.behaviour.turntable import Turntable
+from vrtools.cli.gifs import save_gif
 
 RED = (170, 0, 0)
 # In a picture 100 pixels wide, the card's left edge is at column 10 + 20 t.
@@ -198,3 +203,68 @@ def test_baking_follows_a_change_of_parent_and_says_what_it_cannot_keep(run, sli
     assert "left out that 3 objects appeared, vanished or changed in look" in result.stderr
     assert [played("w.glb", time)["other"][0, 3] for time in (0.25, 2)] == pytest.approx([0, 30], abs=1e-3)
     assert "nothing moves" in run("convert", "card.plg", "c.glb", "--animate", 1).stderr
+
+
+@needs_validator
+def test_rigid_bodies_are_baked_with_the_poses_of_run(run):
+    pytest.importorskip("mujoco")
+    run("convert", "pendulum", "p.glb", "--animate", 1)
+    assert complaints("p.glb") == []
+    nodes, poses = (
+        json.loads(run("run", "pendulum", "--time", 0.7, "--json").stdout)["nodes"],
+        played("p.glb", 0.7),
+    )
+    assert nodes["bob"]["position"][1] < 1  # It started at 2.07.
+    for name, node in nodes.items():
+        assert poses[name][:3, 3] / 1000 == pytest.approx(node["position"], abs=1e-4)
+        assert poses[name][:3, :3] == pytest.approx(np.array(node["rotation"]), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("key", "steps"),
+    [("space", 1), (" @0.5", 1), ("SPACE@0.25..0.75", 30), ("space@.5..9", 30), (".@0.5", 0)],
+)
+def test_a_key_is_down_for_a_step_or_for_as_long_as_asked(run, write, key, steps):
+    script = write("s.bob", 'on_step() { set_variable("n", variable("n") + key_down("space")); }')
+    result = run("run", "fir", "--time", 1, "--json", "--script", script, "--key", key)
+    assert (json.loads(result.stdout)["variables"], result.stderr) == ({"n": steps}, "")
+
+
+def test_input_that_does_nothing_is_reported(run):
+    said = run("run", "fir", "--time", 1, "--key", "spce", "--select", "fir@5").stderr
+    assert "did you mean 'space'?" in said and "--select at 5 s comes after the end" in said
+
+
+def test_run_starts_at_a_camera_and_notes_once_what_a_script_keeps_saying(run, write):
+    write("s.bob", 'on_step() { say("x is " + string(viewer_position()[0])); }')
+    write("w.wld", "flymode 1\ncamera 1 1,0,0\ncamera 2 7,0,0\nscript s.bob")
+    assert (
+        run("run", "w.wld", "--time", 1, "--camera", 2).stderr == "note: at 0.02 s the world said 'x is 7'\n"
+    )
+    assert "no camera '3', only 1, 2" in run("run", "w.wld", "--time", 1, "--camera", 3, status=1).stderr
+
+
+def test_numbered_gifs_are_stills(run, sliding):
+    run("render", *sliding, "-o", "f%d.gif", "--time", 1, "--fps", 2)
+    assert [left_edge(Image.open(name)) for name in ("f0.gif", "f1.gif")] == [10, 20]
+
+
+def test_a_gif_keeps_flat_areas_exact_and_small_bright_things_bright(tmp_path):
+    frame = np.random.default_rng(0).integers(90, 130, (100, 100, 3), np.uint8)
+    frame[:40], frame[70, 70], frame[80, 80] = (151, 203, 247), (255, 0, 0), (255, 230, 0)
+    save_gif([frame], 20, tmp_path / "a.gif", [])
+    error = abs(np.array(Image.open(tmp_path / "a.gif").convert("RGB"), int) - frame)
+    assert error[:40].max() == 0 and error.max() < 12
+
+
+@pytest.mark.parametrize("obstacle", ["", "object cube 80,30,80 0,0,0 -4000,0,2000"])
+def test_a_turntable_leaves_its_circle_only_to_keep_out_of_things(read, write, obstacle):
+    write("cube.plg", CUBE_PLG)
+    world = f"camera 1 0,500,-6000\nobject cube 10,10,10 0,0,0 -500,0,0\n{obstacle}"
+    simulation = vrtools.Simulation(read("w.wld", world))
+    turntable = Turntable(simulation, 1.5, 1)
+    poses = [turntable.camera(n / 40).pose for n in range(41)]
+    assert not any(simulation.sweep(a[:3, 3], b[:3, 3], 50) for a, b in pairwise(poses))
+    assert np.allclose(poses[0][:3, 3], (0, 500, -6000)) == (not obstacle)
+    for pose in poses:
+        assert np.cross((0, 500, 0) - pose[:3, 3], pose[:3, 2]) == pytest.approx(0, abs=1e-6)

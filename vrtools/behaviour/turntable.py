@@ -1,9 +1,11 @@
 """A camera that goes once round a world."""
 
 from dataclasses import replace
+from itertools import pairwise, product
 
 import numpy as np
 
+from vrtools.behaviour.collision.collider import Collider
 from vrtools.behaviour.simulation import Simulation
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, triple
@@ -12,6 +14,10 @@ from vrtools.scene.measure import bounds
 from vrtools.scene.world import World
 
 _FILL = 0.92  # How much of the picture a model may take up.
+# Where a world's camera may go to find a clear circle: degrees higher, and fractions of its distance.
+_RISES, _NEARER = range(0, 61, 6), (1, 0.8, 0.6, 0.45, 0.3)
+_ROOM = 0.03  # What it keeps clear round itself, as a fraction of its distance.
+_CHORDS = 24
 
 
 class Turntable:
@@ -26,8 +32,24 @@ class Turntable:
             rim = _cylinder(world, box) @ pose[:3, :3]
             distance = (abs(rim[:, :2]) * (zoom, zoom * aspect) / _FILL - rim[:, 2:]).max()
             self._eye = self._centre - pose[:3, 2] * max(distance, camera.hither)
-        elif hit := simulation.collider.pick(self._eye, pose[:3, 2]):
-            self._centre = np.array(hit.point)
+        else:
+            if hit := simulation.collider.pick(self._eye, pose[:3, 2]):
+                self._centre = np.array(hit.point)
+            self._find_room(simulation.collider)
+
+    def _find_room(self, collider: Collider) -> None:
+        """Rise or close in, as little as will keep the camera out of hills and walls all the way round."""
+        tilt, pan, roll = self._camera.rotation
+        own = (self._eye - self._centre) @ transforms.rotation((0, pan, 0))
+        turns = [transforms.rotation((0, 360 * chord / _CHORDS, 0)) for chord in range(_CHORDS + 1)]
+        for rise, nearer in sorted(product(_RISES, _NEARER), key=lambda way: way[0] / 60 + 1 - way[1]):
+            offset = transforms.rotation((rise, pan, 0)) @ own * nearer
+            circle, room = [self._centre + turn @ offset for turn in turns], _ROOM * np.linalg.norm(offset)
+            if tilt + rise > 90 or collider.sweep(self._eye, circle[0], 0):
+                continue
+            if not any(collider.sweep(start, end, float(room)) for start, end in pairwise(circle)):
+                self._eye, self._camera = circle[0], replace(self._camera, rotation=(tilt + rise, pan, roll))
+                return
 
     def camera(self, fraction: float) -> Camera:
         """The view from so much of the way round."""

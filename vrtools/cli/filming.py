@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +16,7 @@ from vrtools.cli.progress import progress_bar
 from vrtools.cli.reading import stack
 from vrtools.cli.viewing import Length, Setup
 from vrtools.source import limits
+from vrtools.source.errors import VrtoolsError
 
 if TYPE_CHECKING:
     from vrtools.geometry.arrays import Bytes
@@ -56,8 +56,12 @@ class Film:
 
         end, start, rate, turntable = (options.pop(name) for name in ("time", "start", "fps", "turntable"))
         playing = take_playing(options)
-        if not (gif := output.suffix.lower() == ".gif"):
-            image_format(output)
+        gif = _is_gif(output) and not _NUMBER.search(output.name)
+        try:
+            if not _is_gif(output):
+                image_format(output)
+        except VrtoolsError as error:
+            raise VrtoolsError(f"{error}; for a film, name it OUT.gif or frame%04d.png") from None
         if not gif and not _NUMBER.search(output.name):
             if turntable or start is not None or rate:
                 raise click.UsageError("--turntable, --start and --fps need a film: OUT.gif or frame%04d.png")
@@ -83,15 +87,20 @@ class Film:
 
     def shoot(self, setup: Setup) -> None:
         """Run the world, and draw and save it."""
+        from vrtools.cli.gifs import save_gif
         from vrtools.source.images import save_image
 
         with setup.play(self.playing) as playing:
             frames = self._frames(setup, playing)
-            if self.output.suffix.lower() == ".gif":
-                self._save_gif(frames, playing.files)
+            if _is_gif(self.output) and not _NUMBER.search(self.output.name):
+                save_gif(frames, self.rate or _RATE, self.output, playing.files)
                 return
             for number, frame in enumerate(frames):
-                save_image(frame, self.output.with_name(_numbered(self.output.name, number)), playing.files)
+                path = self.output.with_name(_numbered(self.output.name, number))
+                if _is_gif(path):
+                    save_gif([frame], _RATE, path, playing.files)
+                else:
+                    save_image(frame, path, playing.files)
 
     def _frames(self, setup: Setup, playing: Playing) -> Iterator[Bytes]:
         from vrtools.behaviour.turntable import Turntable
@@ -113,19 +122,9 @@ class Film:
                 simulation.drawn()
                 step()
 
-    def _save_gif(self, frames: Iterator[Bytes], inputs: Collection[Path]) -> None:
-        from PIL import Image
 
-        from vrtools.source.output import Output
-
-        # A GIF counts in hundredths of a second. Rounding each frame's end keeps the whole in time.
-        ends = [round(100 * frame / (self.rate or _RATE)) * 10 for frame in range(len(self.times) + 1)]
-        images = (Image.fromarray(frame).quantize(dither=Image.Dither.NONE) for frame in frames)
-        lengths = [end - start for start, end in pairwise(ends)]
-        with Output(self.output, inputs) as output:
-            next(images).save(
-                output.open(), "GIF", save_all=True, append_images=images, duration=lengths, loop=0
-            )
+def _is_gif(path: Path) -> bool:
+    return path.suffix.lower() == ".gif"
 
 
 def _numbered(name: str, number: int) -> str:
