@@ -3,12 +3,15 @@
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
 import pytest
 from PIL import Image, ImageGrab
-from samples import box_of, where
+from samples import CUBE_PLG, box_of, where
 
 RED = (170, 0, 0)
 WORLD = """title Test card
@@ -27,7 +30,7 @@ on_step() { if (selected()) { print("clicked\\n"); select(nil); while (1); } }
 """
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the viewer did not respond"
@@ -36,23 +39,45 @@ def until(condition, seconds=120):
 
 
 @pytest.fixture
-def viewer(display, write):
-    write("card.bob", SCRIPT)
-    command = [sys.executable, "-m", "vrtools", "view", write("card.wld", WORLD), "--size", "400x300"]
-    with subprocess.Popen(
-        command, env=display, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        yield process
-        process.kill()
+def start(display):
+    """Open a viewer."""
+    with ExitStack() as stack:
+
+        def start(*words):
+            command = [sys.executable, "-m", "vrtools", "view", *words]
+            process = stack.enter_context(
+                subprocess.Popen(command, env=display, stdout=PIPE, stderr=PIPE, text=True)
+            )
+            stack.callback(process.kill)
+            return process
+
+        yield start
 
 
-def test_move_change_stereo_take_a_screenshot_and_quit(viewer, display):
+@pytest.fixture
+def xdotool(display):
     def xdotool(*words):
-        return subprocess.run(["xdotool", *words], env=display, capture_output=True, text=True).stdout.strip()
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=display, capture_output=True, text=True).stdout.strip()
 
-    def screen():
-        assert viewer.poll() is None, viewer.stderr.read()
-        return np.array(ImageGrab.grab(xdisplay=display["DISPLAY"]).convert("RGB"))
+    return xdotool
+
+
+def screen_of(viewer, display):
+    assert viewer.poll() is None, viewer.stderr.read()
+    return np.array(ImageGrab.grab(xdisplay=display["DISPLAY"]).convert("RGB"))
+
+
+def run_helper(display, name, *words):
+    here = Path(__file__).parent
+    command, environment = [sys.executable, here / name, *words], display | {"PYTHONPATH": str(here.parent)}
+    return subprocess.run(command, env=environment, stdout=PIPE, text=True, check=True, timeout=120).stdout
+
+
+def test_move_change_stereo_take_a_screenshot_and_quit(start, xdotool, display, write):
+    write("card.bob", SCRIPT)
+    viewer = start(write("card.wld", WORLD), "--size", "400x300")
+    screen = partial(screen_of, viewer, display)
 
     def card():
         return box_of(mask) if (mask := where(screen(), RED)).any() else None
@@ -85,3 +110,64 @@ def test_move_change_stereo_take_a_screenshot_and_quit(viewer, display):
     xdotool("key", "Escape")
     assert viewer.wait(30) == 1  # Because of the script.
     assert "Traceback" not in viewer.stderr.read()
+
+
+def test_select_move_repaint_undo_drop_save_and_reopen(start, xdotool, display, open_world, write):
+    moved = "OBJECT a=cube  1,1,1 0,0,0 0,0,0  # Moves\r\n"
+    rest = "object b=cube 1,1,1 0,0,0 -400,0,0\r\nunheard of\r\nanimation 9\r\nstate s\r\ndo b=step(0)\r\n"
+    twin = open_world(
+        f"skycolor 0\ngroundcolor 0\n# A yard\r\n{moved}{rest}", "--edit"
+    )  # For the menus' places.
+    before = Path("w.wld").read_bytes()
+    twin.click(440, 290)
+    twin.choose("Paint", "Solid")
+    first, second = (twin.panels["menu"].rows[-7][hue].swatch for hue in (4, 9))
+
+    def click(*pixel):
+        xdotool("mousemove", *pixel, "click", 1)
+
+    def shows(colour, x, y):
+        return until(lambda: tuple(screen_of(viewer, display)[y, x]) == colour)
+
+    def open_window():
+        viewer = start("w.wld", "--size", "800x600")
+        window = until(lambda: xdotool("search", "--onlyvisible", "--name", "w.wld"))
+        xdotool("windowmove", window, 0, 0, "windowfocus", window)
+        return viewer, window
+
+    viewer, window = open_window()
+    shows(tuple(twin.session.draw()[295, 205]), 205, 295)
+    click(*twin.place_of("bar", "Play"))  # Where Edit is, while the world plays.
+    click(440, 290)
+    xdotool("mousemove", 480, 276, "mousedown", 1, "mousemove", 577, 276, "mouseup", 1)
+    click(*twin.place_of("bar", "Paint"))
+    click(*twin.place_of("menu", "Solid"))
+    for colour in first, second:
+        click(*twin.place_of("menu", colour))
+        shows(colour, 520, 290)
+    xdotool("key", "ctrl+z")
+    shows(first, 520, 290)
+
+    run_helper(display, "drag_source.py", window, "300", "300", write("new cube.plg", CUBE_PLG))
+    until(lambda: screen_of(viewer, display)[296, 290].any())
+    xdotool("key", "ctrl+z")
+    until(lambda: not screen_of(viewer, display)[296, 290].any())
+
+    assert xdotool("getwindowname", window).startswith("* ") and Path("w.wld").read_bytes() == before
+    xdotool("key", "ctrl+q", "Return")
+    assert viewer.wait(30) == 0
+    paint = "surfacedef paint1_1 0x05FF\r\nsurfacemap paint1\r\nsurface 0x11FF paint1_1\r\n"
+    painted = moved.replace("0,0,0  #", "200,0,0 0 paint1  #")
+    assert Path("w.wld").read_bytes() == before.replace(moved.encode(), f"{paint}{painted}".encode())
+
+    viewer, _ = open_window()
+    shows(first, 520, 290)
+    assert not screen_of(viewer, display)[290, 440].any()
+
+
+def test_a_finished_frame_costs_one_upload_and_one_blit(display, open_world):
+    open_world("object cube")
+    *calls, address = run_helper(display, "gl_trace.py").partition("The frame\n")[2].splitlines()
+    work = [call for call in calls if not call.startswith("glPixelStorei")]  # That only sets the row length.
+    assert [call.partition("(")[0] for call in work] == ["glTexSubImage2D", "glBlitFramebuffer"]
+    assert work[0].endswith(f", {address})")  # Straight from the renderer's memory, menus and all.

@@ -1,5 +1,7 @@
 """`vrtools view`."""
 
+from __future__ import annotations
+
 import shlex
 import sys
 import time
@@ -7,13 +9,16 @@ from functools import partial
 from inspect import signature
 from pathlib import Path
 from shutil import which
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from vrtools.cli.playing import Playing, script_options, take_playing
 from vrtools.cli.viewing import set_up, viewing_options
 from vrtools.source.errors import VrtoolsError
+
+if TYPE_CHECKING:
+    from vrtools.viewer.workshop import Workshop
 
 DEFAULT_WORLD = "harbour"
 
@@ -35,9 +40,24 @@ def view(file: str, fullscreen: bool, watch: bool, edit: bool, **options: Any) -
       vrtools view harbour --stereo anaglyph
       vrtools view park.wld --watch
     """
+    from vrtools.viewer.launch import NoWindow, open_window
+
+    workshop = open_workshop(file, watch, edit, **options)
+    try:
+        open_window(workshop, fullscreen)
+    except NoWindow as reason:
+        command = _render_command(file, options)
+        raise VrtoolsError(f"{reason}. This draws a picture without one:\n  {command}") from None
+    finally:
+        went_well = workshop.close()
+    if not went_well:
+        raise SystemExit(1)
+
+
+def open_workshop(file: str, watch: bool, edit: bool, **options: Any) -> Workshop:
+    """All of the viewer but its window."""
     from vrtools.editing.document import Document
     from vrtools.formats.loading import load
-    from vrtools.viewer.launch import NoWindow, open_window
     from vrtools.viewer.session import Session
     from vrtools.viewer.workshop import Workshop
 
@@ -47,19 +67,11 @@ def view(file: str, fullscreen: bool, watch: bool, edit: bool, **options: Any) -
     document, playing = Document(file, reading, setup.world), setup.play(scripts)
     session = Session(playing.simulation, setup.renderer, setup.stereo, playing.report)
     workshop = Workshop(document, session, playing, partial(Playing, **scripts), _complain)
-    try:
-        if watch:
-            document.start_watching(began)
-        if edit:
-            workshop.edit()
-        open_window(workshop, fullscreen)
-    except NoWindow as reason:
-        command = _render_command(file, options | scripts)
-        raise VrtoolsError(f"{reason}. This draws a picture without one:\n  {command}") from None
-    finally:
-        went_well = workshop.close()
-    if not went_well:
-        raise SystemExit(1)
+    if watch:
+        document.start_watching(began)
+    if edit:
+        workshop.edit()
+    return workshop
 
 
 def _complain(kind: str, message: str) -> None:

@@ -1,6 +1,9 @@
 """A file that is open for a long time: as it was loaded, as it has been edited, and as it changes on disk."""
 
+import re
 import time
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +27,10 @@ class Document:
     @property
     def editor(self) -> Editor:
         """Raises `VrtoolsError` if the file can no longer be read."""
-        return self._editor or self._open_editor()
+        return self._editor or self._adopt(Editor(self._file, **self._options))
 
-    def _open_editor(self) -> Editor:
-        self._editor = editor = Editor(self._file, **self._options)
+    def _adopt(self, editor: Editor) -> Editor:
+        self._editor = editor
         self._loaded, self._edited_scale = editor.original, self._loaded_scale * editor.magnification
         return editor
 
@@ -74,7 +77,7 @@ class Document:
     def save_copy(self) -> Path:
         """Write a copy in the working folder, and go on with that."""
         self._become(copy := self.editor.save_copy())
-        self._open_editor()
+        self._adopt(Editor(self._file, **self._options))
         if self.watch:
             self.start_watching()
         return copy
@@ -89,27 +92,43 @@ class Document:
         self.watch = Watch()
         self.watch.follow(self._file, self._options, self.world, since)
 
-    def reload(self, *, drop_edits: bool = False) -> None:
+    def reload(self, *, force: bool = False) -> None:
         """Read the files again. If that fails, the world stays as it was.
 
-        Edits and their history are kept if only models and the like have changed.
+        Without `force`, no edits are dropped, and a reading that loses objects and warns counts as a failure.
+        Edits and their history go on if only models and the like have changed.
         """
         since, world = time.time_ns(), None
         try:
-            if drop_edits or not (self._edited and self.editor.refresh()):
-                self._read(drop_edits)
+            if force or not (self._edited and self.editor.refresh(self._require_whole)):
+                self._read(force)
             world = self.world
         finally:
             if self.watch:
                 self.watch.follow(self._file, self._options, world, since)
 
-    def _read(self, drop_edits: bool) -> None:
-        if self.unsaved and not drop_edits:
+    def _read(self, force: bool) -> None:
+        if self.unsaved and not force:
             raise EditError(
                 f"{self.name} has changed on disk, and there are unsaved edits here. "
                 "In the World menu, Save a copy keeps them, and Reload drops them"
             )
-        if self._editor:
-            self._open_editor()
-        else:
-            self._loaded = load(self._file, **self._options)
+        editor = Editor(self._file, **self._options) if self._editor else None
+        world = editor.original if editor else load(self._file, **self._options)
+        if not force:
+            self._require_whole(world)
+        self._loaded = world
+        if editor:
+            self._adopt(editor)
+
+    def _require_whole(self, world: World) -> None:
+        """A world's reader leaves out what it cannot read, and only warns."""
+        if len(world.nodes) < len(self.world.nodes) and (found := new_warnings(self.world.warnings, world)):
+            raise EditError("\n".join([*found, "Reload, in the World menu, shows what is left"]))
+
+
+def new_warnings(old: Iterable[str], world: World) -> list[str]:
+    """A world's other warnings. An old one is still old after the lines above it have changed."""
+    without_line = partial(re.sub, r":\d+:", ":")
+    known = set(map(without_line, old))
+    return [each for each in world.warnings if without_line(each) not in known]

@@ -1,6 +1,7 @@
 """A world's files as they stand in memory: reading a world from them, and writing them out."""
 
 import os
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -72,16 +73,20 @@ class Draft:
         """Read this file from the disk when it is next named."""
         self._sources.pop(file.resolve(), None)
 
-    def read_afresh(self, files: Files) -> World | None:
-        """Like `read`, with the other files as they now are. None if the texts have changed on disk too."""
+    def read_afresh(self, files: Files, check: Callable[[World], None]) -> World | None:
+        """Like `read`, with the other files as they now are. None if the texts have changed on disk too.
+
+        If `check` refuses the world, later readings still use the files as they were.
+        """
         if self.in_zip or any(_contents(path) != data for path, data in self.stored.items()):
             return None
         known, self._sources = self._sources, {}
         try:
-            return self.read(files)
+            check(world := self.read(files))
         except VrtoolsError:
             self._sources = known
             raise
+        return world
 
     def write(self, files: Files) -> list[Path]:
         """Replace the files that differ, all or none. Returns them."""

@@ -5,7 +5,7 @@ if that gives the change that was asked for and no other. So what is seen is wha
 is going back to earlier bytes, and saving is writing them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -215,9 +215,12 @@ class Editor:
 
     # ---- The disk ----
 
-    def refresh(self) -> bool:
-        """Read the models and the like again, and keep the edits. False if the world's text has changed."""
-        world = self._draft.read_afresh(self._files)
+    def refresh(self, check: Callable[[World], None] = lambda world: None) -> bool:
+        """Read the models and the like again, and keep the edits. False if the world's text has changed.
+
+        `check` may refuse the new world, by raising `VrtoolsError`.
+        """
+        world = self._draft.read_afresh(self._files, check)
         self.world = world or self.world
         return world is not None
 

@@ -74,7 +74,7 @@ COMMANDS: dict[str, Callable[[Session], None]] = {
     **dict.fromkeys(["P", "F12"], Session.screenshot),
     **dict.fromkeys(["H", "QUESTION"], toggle_help),
 }
-KEY_CAPS = {"COMMA": ",", "PERIOD": ".", "BRACKETLEFT": "[", "BRACKETRIGHT": "]", "MINUS": "-", "EQUAL": "="}
+KEY_CAPS = {"BRACKETLEFT": "[", "BRACKETRIGHT": "]", "MINUS": "-", "EQUAL": "="}
 # A game controller's buttons, and the keys that they stand for.
 BUTTONS = {"a": "TAB", "b": "HOME", "x": "M", "y": "P", "start": "H", "leftshoulder": "LSHIFT"}
 BUTTONS |= {"rightshoulder": "ENTER"}

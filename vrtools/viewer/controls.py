@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 from vrtools.viewer.bindings import COMMANDS, HURRY_KEYS, effort_of, script_name, toggle_help
 from vrtools.viewer.dialogs import Prompt
@@ -28,9 +29,8 @@ class Controls:
         self.analogue: dict[str, tuple[float, ...]] = {}
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # Pressed since the last frame, so that a quick tap still counts.
-        self._holder: str | None = (
-            None  # What has the mouse's button: "interface", "selection", "look" or "slide".
-        )
+        # What has the mouse's button.
+        self._holder: Literal["interface", "selection", "look", "slide"] | None = None
         self._start, self._last, self._travel = (0.0, 0.0), (0.0, 0.0), 0.0
 
     def advance(self, seconds: float) -> None:
@@ -51,7 +51,8 @@ class Controls:
         if name == "ESCAPE":
             self._back()
         elif workshop.question:
-            self._key_in("question", name)
+            # A bare letter is no answer: one who was walking with D would discard their edits.
+            interface.answer(name) if alt else self._key_in("question", name)
         elif self._holder == "selection":
             return
         elif alt and (menus := [each for each in interface.names if each[0] == name]):
@@ -81,8 +82,6 @@ class Controls:
             self.interface.steer(panel, *_ARROWS[name])
         elif name == "ENTER":
             self.interface.choose(panel)
-        elif panel == "question" and not isinstance(self._workshop.question, Prompt):
-            self.interface.answer(name)
 
     def _back(self) -> None:
         """Leave whatever was begun last."""

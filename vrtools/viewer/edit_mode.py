@@ -1,10 +1,10 @@
 """The edits that the user can make to what is selected."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
@@ -56,6 +56,7 @@ class EditMode:
         self.only: int | None = None  # The one colour of the selection that painting replaces.
         self.hold: _Hold | None = None
         self._hot: int | None = None
+        self._posing = False  # Whether a part was chosen last. Parts are mostly turned, and objects moved.
         self._touched = np.zeros(3)  # Where the selection was clicked on, in its own frame.
         self.refresh(None)
 
@@ -116,17 +117,23 @@ class EditMode:
         self._touched = transforms.apply(transforms.invert_rigid(node.pose), point)
 
     def _choose(self, node: Node) -> None:
-        if is_part(node) != bool(self.selected and is_part(self.selected)):
-            self.tool = "Turn" if is_part(node) else "Move"
+        if is_part(node) != self._posing:
+            self._posing = is_part(node)
+            self.tool = "Turn" if self._posing else "Move"
         self.select(node)
         self.only = None
 
     def find(self, name: str) -> None:
-        """Select by name, and look at it."""
-        world = self.editor.world
-        if (node := world.get(name.strip())) is None:
-            raise EditError(f"No object is named {quote(name)}{did_you_mean(name, world.names)}")
-        self._choose(node)
+        """Select by name, and look at it. Of several with one name, each search finds the next."""
+        nodes, name = self.editor.world.nodes, name.strip()
+        found = [
+            n
+            for n in nodes
+            if name.casefold() in (title(n).casefold(), (n.provenance.part or n.name).casefold())
+        ]
+        if not (name and found):
+            raise EditError(f"No object is named {quote(name)}{did_you_mean(name, list(map(title, nodes)))}")
+        self._choose(found[(found.index(self.node) + 1) % len(found) if self.selected in found else 0])
         self.look_at()
 
     def select_parent(self) -> None:
@@ -293,7 +300,7 @@ class EditMode:
         """Stand a model on what is seen at a pixel, or low in the middle of the picture."""
         projection = self._session.projection
         pixel = pixel or (projection.middle[0], projection.middle[1] + projection.size[1] / 4)
-        ray, ahead = projection.ray(pixel), 3 * self._session.navigator.speed
+        ray, ahead = projection.ray(pixel), self._session.navigator.working_depth
         if under := self._under(pixel):
             point = np.array(under[1])
         else:
@@ -301,7 +308,8 @@ class EditMode:
             point = projection.eye + ray * (ground if 0 < ground < 10 * ahead else ahead)
         size = float(projection.depth(point)) * min(projection.size) / projection.focal / 4
         self.tool, self.only = "Move", None
-        self._done(self.editor.add(Path(file).expanduser(), triple(point), size))
+        file = os.path.expanduser(file)  # noqa: PTH111 (Path's raises for a user who does not exist)
+        self._done(self.editor.add(file, triple(point), size))
 
     def store_camera(self, number: int) -> None:
         """Keep the view as a numbered camera."""

@@ -99,7 +99,7 @@ class Handles:
         if number is None:
             corners = np.array(self.corners)
             lines = (self.projection.clip(corners[a], corners[b]) for a, b in _EDGES)
-            return [Stroke(line, (0.4, 0.4)) for line in lines if line is not None]
+            return [Stroke(line, (0.8, 0.8)) for line in lines if line is not None]
         if number not in self._paths:
             return []
         points, thick = self.projection.project(self._paths[number]), max(self._pixels / 64, 1)
@@ -135,9 +135,8 @@ class Handles:
 
     def _along(self, axis: Floats, start: Pixel) -> Drag:
         projection, gap = self.projection, np.subtract(self.centre, self.projection.eye)
-        facing = gap - axis * (
-            gap @ axis
-        )  # The normal of the plane through the axis that best faces the eye.
+        # The normal of the plane through the axis that best faces the eye.
+        facing = gap - axis * (gap @ axis)
 
         def reach(pixel: Pixel) -> float | None:
             ray = projection.ray(pixel)

@@ -193,23 +193,23 @@ class Menus:
         if editing.selected is None:
             return Item("Click on an object to select it"), Item("or drop a file here to add it", tone=DIM)
         node, origin = editing.shown, self._session.world.origin
-        position, parent = position_of(node), node.parent
+        position, parent, size = position_of(node), node.parent, editing.size
         hint = Item("Click on what it should hang on", tone=GOLD) if editing.attaching else None
+
+        def field(label: str, text: str, command: str) -> Item:
+            return replace(self._edit(command), label=label, note=text, value=True)
+
         return (
-            Item(_brief(title(node)), note=_brief(source_line(node)), tone=GOLD),
+            Item(_brief(title(node)), note=_brief(source_line(node)), tone=GOLD, value=True),
             None,
-            replace(self._edit("Position..."), label="Position", note=numbers(position)),
-            *([Item("", note=origin.describe(position))] if origin else ()),
-            replace(self._edit("Angles..."), label="Angles", note=numbers(node.rotation)),
-            replace(
-                self._edit("Scale by..."),
-                label="Size",
-                note=numbers(editing.size, 0 if editing.size.max() > 99 else 2),
-            ),
-            replace(
-                self._edit("Select its parent" if is_part(node) else "Attach to..."),
-                label="Hangs on",
-                note=_brief(title(parent)) if parent else "nothing",
+            field("Position", numbers(position), "Position..."),
+            *([Item("", note=origin.describe(position), value=True)] if origin else ()),
+            field("Angles", numbers(node.rotation), "Angles..."),
+            field("Size", numbers(size, 0 if size.max() > 99 else 2), "Scale by..."),
+            field(
+                "Hangs on",
+                _brief(title(parent)) if parent else "nothing",
+                "Select its parent" if is_part(node) else "Attach to...",
             ),
             None,
             tuple(self._edit(tool, on=tool == editing.tool) for tool in TOOLS),

@@ -16,6 +16,7 @@ MODES = ("walk", "fly", "orbit")
 # REND386 moved a step a frame, times a speed setting. These keep its pace at a typical frame rate.
 _STEPS_A_SECOND, _TURNS_A_SECOND = 300, 30
 _CROSSING_SECONDS = 8  # For a world that names no step.
+_NEAR_SECONDS = 3  # What is this far off, at the usual speed, is near.
 _HURRY = 4
 _STEEPEST = 89.9
 _SETTLING = 14  # How quickly, a second, the picture catches up with a step up or down.
@@ -98,9 +99,18 @@ class Navigator:
 
     def _find_target(self) -> None:
         """Orbit about the point straight ahead that is as deep as the world's middle."""
-        camera, self._lag = self.camera, 0
-        depth = float(transforms.apply(transforms.invert_rigid(camera.pose), self._centre)[2])
-        self._reach = depth if depth > camera.hither else self.speed * 3
+        self._reach, self._lag = self._depth_of_middle(), 0.0
+
+    def _depth_of_middle(self) -> float:
+        depth = float(transforms.apply(transforms.invert_rigid(self.camera.pose), self._centre)[2])
+        return depth if depth > self.camera.hither else self.speed * _NEAR_SECONDS
+
+    @property
+    def working_depth(self) -> float:
+        """How far ahead the user's attention is likely to be."""
+        return (
+            self._reach if self.mode == "orbit" else min(self._depth_of_middle(), self.speed * _NEAR_SECONDS)
+        )
 
     def advance(self, effort: Effort, seconds: float, hurry: bool = False) -> None:
         """Keep up an effort for a time."""

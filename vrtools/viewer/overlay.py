@@ -55,37 +55,34 @@ class Displays:
         for layer in self.layers:
             layer.paint(picture)
 
+    @property
+    def place(self) -> tuple[str, ...]:
+        """The lines of the position display."""
+        eye = self.pose[3:]
+        numbers = (f"{value:z.0f}" if abs(value) >= 100 else f"{value:z.3g}" for value in eye)
+        return "x {}   y {}   z {}".format(*numbers), *([self.origin.describe(eye)] if self.origin else ())
+
     def _write(self, area: Bytes, size: int) -> None:
-        east, _, north, *place = self.pose
+        east, _, north = self.pose[:3]
         if self.position:
-            numbers = (f"{value + 0.0:.0f}" if abs(value) >= 100 else f"{value + 0.0:.3g}" for value in place)
-            on_earth = ((self.origin.describe(place),),) if self.origin else ()
-            _put(area, (("x {}   y {}   z {}".format(*numbers),), *on_earth), size, 0, 0)
+            _put(area, _column(self.place), size, 0, 0)
         if self.compass:
             heading = round(math.degrees(math.atan2(east, north))) % 360
             _put(area, ((f"{_POINTS[round(heading / 45) % 8]}  {heading:03}\N{DEGREE SIGN}",),), size, 1, 0)
         if self.frame_rate:
             _put(area, ((f"{self.frame_rate:.0f} fps",),), size, 1, 1)
-        if self.notice:
-            _put(
-                area,
-                tuple((line,) for line in wrapped(self.notice, area.shape[1] * 3 // 2 // size)),
-                size,
-                0,
-                1,
-            )
+        if lines := wrapped(self.notice, area.shape[1] * 3 // 2 // size):
+            _put(area, _column(lines), size, 0, 1)
         if lines := wrapped(self.message, 60):
-            _put(area, tuple((line,) for line in lines), size * 5 // 4, 0.5, 0.7)
+            _put(area, _column(lines), size * 5 // 4, 0.5, 0.7)
         if self.help:
             _put(area, self.help, size, 0.5, 0.5)
         elif self.title:
-            _put(
-                area,
-                tuple((line[:MOST_LETTERS],) for line in self.title[:MOST_LINES]),
-                size * 5 // 4,
-                0.5,
-                0.12,
-            )
+            _put(area, _column(self.title), size * 5 // 4, 0.5, 0.12)
+
+
+def _column(lines: tuple[str, ...]) -> Rows:
+    return tuple((line[:MOST_LETTERS],) for line in lines[:MOST_LINES])
 
 
 def _put(area: Bytes, rows: Rows, size: int, across: float, down: float) -> None:

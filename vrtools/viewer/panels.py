@@ -27,11 +27,12 @@ class Item:
 
     label: str
     action: Action | None = field(default=None, compare=False)
-    note: str = ""  # At the right: a key, or a value.
+    note: str = ""  # At the right: a key, or with `value`, something to read.
     on: bool | None = None  # For a setting: whether it is in force.
     enabled: bool = True
     tone: Rgb = TEXT
     swatch: Rgb | None = None  # Shown in place of the label.
+    value: bool = False
 
 
 Row = Item | tuple[Item, ...] | None  # One item, several side by side, or a rule.
@@ -154,7 +155,7 @@ def _drawn(rows: tuple[Row, ...], size: int, least: int, bar: bool, hot: Spot | 
                 (left, top, right - 1, bottom - 1), item.swatch if item.enabled else _BUTTON, ring, 2
             )
         elif isinstance(rows[spot[0]], tuple):
-            fill = _HOT if spot == hot else _BUTTON if item.enabled and not bar else None
+            fill = _HOT if spot == hot else _BUTTON if item.enabled and not bar else _BACK
             draw.rounded_rectangle(face, size // 4, fill, GOLD if item.on else None)
             draw.text(((left + right) // 2, middle), label, GOLD if item.on else tone, font, "mm")
         else:
@@ -162,5 +163,6 @@ def _drawn(rows: tuple[Row, ...], size: int, least: int, bar: bool, hot: Spot | 
             if item.on:
                 draw.circle((left + pad + size // 5, middle), size // 5, GOLD)
             draw.text((left + pad + gutter, middle), label, tone, font, "lm")
-            draw.text((right - pad, middle), printable(item.note), TEXT if spot == hot else DIM, font, "rm")
+            note = printable(item.note)
+            draw.text((right - pad, middle), note, TEXT if spot == hot or item.value else DIM, font, "rm")
     return np.asarray(image)

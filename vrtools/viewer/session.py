@@ -25,9 +25,8 @@ if TYPE_CHECKING:
     from vrtools.render.renderer import Renderer
 
 _NOTICE_SECONDS, _TITLE_SECONDS = 2.5, 6
-_LONGEST_WORK = (
-    0.1  # Seconds of simulating in one frame. Past it the world slows, and the window stays alive.
-)
+# Seconds of simulating in one frame. Past it the world slows, and the window stays alive.
+_LONGEST_WORK = 0.1
 
 
 class Session:

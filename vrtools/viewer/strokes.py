@@ -10,7 +10,7 @@ from vrtools.geometry.arrays import Bytes, Floats
 
 Rgb = tuple[int, int, int]
 
-_SPACING = 0.8  # Pixels between the discs that make up a line.
+_SPACING = 0.5  # Pixels between the discs that make up a line.
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ class Window(pyglet.window.Window):
             self._pad_watcher.push_handlers(on_connect=self._connect, on_disconnect=self._disconnect)
             for pad in self._pad_watcher.get_controllers():
                 self._connect(pad)
-        self._session.begin()
+        if not self._workshop.editing:
+            self._session.begin()
         self._controls.interface.wake()
         pyglet.clock.schedule_interval(self._tick, _TICK)
         pyglet.app.run(None)
@@ -60,14 +61,18 @@ class Window(pyglet.window.Window):
             max(side, 1) for side in self.get_framebuffer_size()
         )
         if self._exposed or session.stale:
-            self._exposed, start = False, time.perf_counter()
-            self.switch_to()
-            self._blitter.show(session.draw())
-            self.flip()
-            self._frame_times.append(max(time.perf_counter() - start, _TICK))
-            session.frame_rate = 1 / median(self._frame_times)
+            self.show_frame()
         if (heading := self._heading()) != self.caption:
             self.set_caption(heading)
+
+    def show_frame(self) -> None:
+        """Draw a frame, and put it on the screen."""
+        self._exposed, start = False, time.perf_counter()
+        self.switch_to()
+        self._blitter.show(self._session.draw())
+        self.flip()
+        self._frame_times.append(max(time.perf_counter() - start, _TICK))
+        self._session.frame_rate = 1 / median(self._frame_times)
 
     def on_expose(self) -> None:
         self._exposed = True
@@ -117,6 +122,16 @@ class Window(pyglet.window.Window):
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self._controls.drop(*self._point(x, y), paths)
+
+    def _event_drag_enter(self, event: Any) -> None:
+        """On X11, pyglet 2.1 raises TypeError when a drag lists its few types in the message itself."""
+        source, flags, *types = event.xclient.data.l
+        if flags & 1:
+            super()._event_drag_enter(event)
+            return
+        files = self._xdnd_atoms["text/uri-list"]
+        self._xdnd_source, self._xdnd_version = source, flags >> 24
+        self._xdnd_format = files if files in types else None
 
     def _connect(self, pad: Any) -> None:
         try:

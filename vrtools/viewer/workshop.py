@@ -1,13 +1,12 @@
 """One file in the viewer: playing it or editing it, following its changes, saving it and leaving it."""
 
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
 from vrtools.behaviour.simulation import Simulation
-from vrtools.editing.document import Document
+from vrtools.editing.document import Document, new_warnings
 from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError
 from vrtools.viewer.dialogs import Question
@@ -50,7 +49,7 @@ class Workshop:
         self.errors: tuple[str, ...] = ()  # Why the files on disk are not what is on show.
         self.warnings: tuple[str, ...] = ()  # Those that have arisen since the file was opened.
         self.finished = False
-        self._old_warnings = set(map(_without_line, document.world.warnings))
+        self._old_warnings = tuple(document.world.warnings)
         self._scale, self._next_look = 1.0, 0.0
         self._solid = True  # Whether collisions were on before editing turned them off.
 
@@ -69,11 +68,14 @@ class Workshop:
         """Bring the world to rest, if it is not already."""
         if self.editing is None:
             editor, selected = self.document.editor, self.session.simulation.selected
+            is_model = self.session.world.format != "wld"  # It becomes one object of a new world.
             self._stop()
             self._solid = self.session.simulation.viewer.solid
             self.editing = EditMode(editor, self.session, self._show_still)
             self.session.simulation.viewer.solid = False
-            self.editing.select(counterpart(selected, editor.world))
+            self.editing.select(
+                editor.world.nodes[0] if selected and is_model else counterpart(selected, editor.world)
+            )
             self.session.show_title(False)
             self.session.say("Editing. The world is at rest")
         return self.editing
@@ -83,6 +85,7 @@ class Workshop:
         self._start(self._play(self.document.world))
         if self.editing:
             self.editing, self.session.simulation.viewer.solid = None, self._solid
+        self.session.paused = False
         self.session.say("Playing")
 
     def toggle_editing(self) -> None:
@@ -113,7 +116,12 @@ class Workshop:
             run.report()
 
     def close(self) -> bool:
-        """Stop the world. Returns whether its scripts ran without error."""
+        """Stop the world. Returns whether its scripts ran without error.
+
+        If the user was not asked about their edits, as after Ctrl+C, those are kept in a copy.
+        """
+        if self.document.unsaved and not self.finished:
+            self._complain("note", f"the unsaved edits are in {self.document.editor.save_copy()}")
         self._stop()
         return not self.session.simulation.errors
 
@@ -126,28 +134,27 @@ class Workshop:
             self._next_look = now + _LOOK_SECONDS
             watch.add(self._run.files if self._run else ())
             if watch.changed():
-                self._reload(drop_edits=False)
+                self._reload(force=False)
 
     def reload(self) -> None:
         """Read the files again, once any edits have been given up."""
         if self.document.unsaved:
-            drop = {"Reload": lambda: self._reload(drop_edits=True)}
+            drop = {"Reload": lambda: self._reload(force=True)}
             self.question = Question((f"Reloading {self.document.name} drops the unsaved edits.",), drop)
         else:
-            self._reload(drop_edits=True)
+            self._reload(force=True)
 
-    def _reload(self, drop_edits: bool) -> None:
+    def _reload(self, force: bool) -> None:
         try:
-            self.document.reload(drop_edits=drop_edits)
+            self.document.reload(force=force)
             self.errors = self._follow()
         except VrtoolsError as error:
-            self.errors = (str(error),)
+            self.errors = tuple(str(error).splitlines())
             self._complain("error", str(error))
         if self.errors:
             self.warnings = ()
             return
-        found = self.document.world.warnings
-        self.warnings = tuple(each for each in found if _without_line(each) not in self._old_warnings)
+        self.warnings = tuple(new_warnings(self._old_warnings, self.document.world))
         for warning in self.warnings:
             self._complain("warning", warning)
         self.session.say(f"Reloaded {self.document.name}")
@@ -205,8 +212,3 @@ class Workshop:
     def _finish(self, first: Action = lambda: None) -> None:
         first()
         self.finished = True
-
-
-def _without_line(warning: str) -> str:
-    """An old warning is still old after the lines above it have changed."""
-    return re.sub(r":\d+:", ":", warning)
