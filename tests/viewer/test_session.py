@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from samples import CUBE_PLG
+from samples import CUBE_PLG, where
 
 import vrtools
 from vrtools import Renderer, Simulation, Stereo
@@ -43,6 +43,17 @@ def test_a_click_selects_and_tints_what_is_under_it(read, write, mode, across):
     assert session.world.find("a").surfaces == surfaces and not session.stale
     session.click(across, 0.56)
     assert session.simulation.selected is None
+
+
+def test_a_click_allows_for_the_headsets_warp(read):
+    world = read(
+        "w.wld", "camera 1 0,0,-1000 0,0,0 1\npolyobj 4 4 800,1000,0 800,1060,0 860,1060,0 860,1000,0"
+    )
+    session = Session(Simulation(world), Renderer(800, 600), Stereo("hmd", eye_spacing=0, convergence=1000))
+    session.toggle_displays()
+    rows, columns = np.nonzero(where(session.draw()[:, :400], (170, 0, 0)))
+    session.click((columns.mean() + 0.5) / 800, (rows.mean() + 0.5) / 600)
+    assert session.simulation.selected
 
 
 def test_a_key_turns_collisions_off(read):

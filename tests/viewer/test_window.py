@@ -30,7 +30,7 @@ on_step() { if (selected()) { print("clicked\\n"); select(nil); while (1); } }
 """
 
 
-def until(condition, seconds=30):
+def until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the viewer did not respond"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -25,7 +26,17 @@ Pixel = tuple[float, float]  # Right and down from the top left corner.
 def in_eye(renderer: Renderer, stereo: Stereo, across: float, down: float) -> Pixel:
     """A point of the window, given as fractions of its size, in whichever eye's picture holds it."""
     width, height = renderer.eye_size(stereo.mode)
-    return across * (renderer.width // width) % 1 * width, down * (renderer.height // height) % 1 * height
+    x, y = across * (renderer.width // width) % 1 - 0.5, down * (renderer.height // height) % 1 - 0.5
+    spread, longer = 1.0, max(width, height)
+    if stereo.mode == "hmd":
+        radius = 2 * math.hypot(x * width, y * height) / longer
+        spread = _barrel(radius) / _barrel(min(width, height) / longer)
+    return (x * spread + 0.5) * width, (y * spread + 0.5) * height
+
+
+def _barrel(radius: float) -> float:
+    """How much further from the middle the renderer's headset warp takes a pixel from."""
+    return 1 + 0.22 * radius**2 + 0.24 * radius**4
 
 
 @dataclass(frozen=True)
