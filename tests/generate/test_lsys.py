@@ -7,6 +7,7 @@ from generate.solids import assert_solid, mesh_of
 from pytest import approx
 
 from vrtools import FormatError, LimitError
+from vrtools.generate import lsystem_stats
 from vrtools.generate.lsystems.derivation import derive
 from vrtools.generate.lsystems.lsys_file import read_lsys
 from vrtools.source.files import Resolver, Source
@@ -121,3 +122,20 @@ def test_faults_give_line_and_column(text, message):
 def test_endless_growth_is_refused(rule):
     with pytest.raises(LimitError, match=r"limit of [\d,]+ symbols"):
         derived(f"axiom A(1);{rule}", 10**15)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.lsys", "axiom F(1)\nangle: 90\ndepth 2\nF(x) : x <= 2 -> F(x*2)-'F(3-x)^F(1)"),
+        ("a.ls", "2\n90\n10\nF\nF=F-'F^F\n@"),
+        ("a.l", "A {\nangle 4\naxiom F\nF=F-F+F\n}"),
+    ],
+)
+def test_rules_pasted_from_a_book_grow_the_same(write, name, text):
+    typeset = (
+        text.replace("->", "→")
+        .replace("<=", "≤")
+        .translate(str.maketrans("-*'^", "\u2212\u2217\u2032\u2227"))
+    )
+    assert lsystem_stats(write(name, text)) == lsystem_stats(write(name, typeset))

@@ -129,6 +129,12 @@ def test_chance_follows_the_seed(write):
         ("show box() - terrain(3)", "1:12: difference needs closed solids"),
         ('show load("none.plg")', "1:6: cannot find 'none.plg'"),
         ("show revolve()", "1:6: revolve: missing a required argument: 'profile'"),
+        ("show box(1, 2, 3)", r"1:6: box: too many .*it takes \(size, colour = ...\)"),
+        ("show box() // a note", "1:13: .*a comment starts with #"),
+        ("show box(colour = 'red')", "1:19: .*straight double quotes"),
+        ("n = 1 n += 1", "1:9: .*n = n \\+ 1"),
+        ("if 1 = 1 { }", "1:6: .*== compares"),
+        ("while 1 { break }", "1:17: .*no break"),
         ("x = box().__class__()", "1:11: there is no function"),
     ],
 )

@@ -1,5 +1,6 @@
 """The operators and functions of expression.lark, and the parsing of the languages built on it."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -58,12 +59,20 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
 
 _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}"}
 
+# What other languages have taught people to write: patterns for the start of the text that is not understood.
+_HABITS = {
+    r"//|/\*": "a comment starts with #",
+    r"['\u2018\u2019\u201c\u201d]": 'a text is written in straight double quotes, as "red"',
+    r"[-+*/]=|\+\+": "write the sum out, as n = n + 1",
+    r"(?<=break)\b|(?<=continue)\b": "a loop has no break or continue; use while, or return",
+}
 
-def parse(source: Source, language: str) -> Syntax:
-    """Parse a whole file. A fault is reported with its line and column."""
+
+def parse(source: Source, text: str, language: str) -> Syntax:
+    """Parse a file's text. A fault is reported with its line and column."""
     parser = grammar("expression", language)
     try:
-        return parser.parse(source.text + "\n")
+        return parser.parse(text + "\n")
     except UnexpectedInput as error:
         accepted = error.interactive_parser.accepts()
         if isinstance(error, UnexpectedCharacters):
@@ -72,7 +81,11 @@ def parse(source: Source, language: str) -> Syntax:
             assert isinstance(error, UnexpectedToken)
             ends = {"$END": "end of the file", "_NEWLINE": "end of the line"}
             found = ends.get(error.token.type) or quote(error.token)
-        if "NUMBER" in accepted:
+        if habit := _habit(text, error.pos_in_stream or 0):
+            hint = f"; {habit}"
+        elif found == "'='" and "ARROW" not in accepted and accepted & {"LBRACE", "RPAR"}:
+            hint = "; == compares"
+        elif "NUMBER" in accepted:
             hint = "; expected a value"
         elif "ARROW" in accepted:
             hint = "; expected '->'"
@@ -80,6 +93,14 @@ def parse(source: Source, language: str) -> Syntax:
             closers = [quote(mark) for name, mark in _CLOSERS.items() if name in accepted]
             hint = f"; is a {closers[0]} missing?" if closers else ""
         raise FormatError(f"{source.path}:{error.line}:{error.column}: unexpected {found}{hint}") from None
+
+
+def _habit(text: str, at: int) -> str | None:
+    """The cure for a slip at a place, which may have begun with the character or the word before."""
+    starts = at, max(at - 1, 0), len(text[:at].rstrip())
+    return next(
+        (cure for slip, cure in _HABITS.items() for n in starts if re.compile(slip).match(text, n)), None
+    )
 
 
 def place(source: Source, node: Syntax | Token) -> str:

@@ -13,6 +13,7 @@ from vrtools.generate.lsystems.drawing import Drawing, Outlines, Segments, Style
 from vrtools.generate.lsystems.program import nesting
 from vrtools.generate.lsystems.request import Request, split_depth
 from vrtools.generate.lsystems.rewriting import rewrite
+from vrtools.generate.lsystems.typesetting import typed_text
 from vrtools.scene.palette import DEFAULT_PALETTE
 from vrtools.source import limits
 from vrtools.source.errors import LimitError, did_you_mean, quote
@@ -38,7 +39,7 @@ class _System:
 def entries(source: Source) -> dict[str, list[Token]]:
     """Each system's lines, after the one that opens it, by name. The first of a name counts."""
     found: dict[str, list[Token]] = {}
-    tree: Any = _parse(source, re.sub(r";.*", "", source.text), "start")
+    tree: Any = _parse(source, re.sub(r";.*", "", typed_text(source)), "start")
     for entry in tree.find_data("entry"):
         if name := entry.children[0][:-1].strip():
             found.setdefault(name, [token for token in entry.children if token.type != "CLOSING"])
@@ -54,7 +55,8 @@ def draw(source: Source, request: Request) -> Drawing:
     name = next(iter(known)) if request.entry is None else names.get(str(request.entry).strip().casefold())
     if name is None:
         wanted = str(request.entry)
-        raise source.error(f"there is no entry {quote(wanted)}{did_you_mean(wanted, names)}")
+        hint = did_you_mean(wanted, names) or "; --list gives their names"
+        raise source.error(f"there is no entry {quote(wanted)}{hint}")
     if request.entry is None and len(known) > 1:
         source.warn(f"using {quote(name)}, the first of {len(known)} entries; see --entry and --list")
     system = _read(source, known[name])

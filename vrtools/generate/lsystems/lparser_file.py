@@ -7,6 +7,7 @@ from itertools import takewhile
 from lark import UnexpectedInput
 
 from vrtools.generate.arithmetic import Syntax
+from vrtools.generate.lsystems.typesetting import typed_text
 from vrtools.source.errors import did_you_mean, quote
 from vrtools.source.files import Source
 from vrtools.source.grammar import grammar
@@ -39,7 +40,7 @@ class LparserFile:
 
 def read_lparser(source: Source) -> LparserFile:
     """Read either dialect."""
-    texts = (text.partition("#")[0].strip() for text in source.text.split("\n"))
+    texts = (text.partition("#")[0].strip() for text in typed_text(source).split("\n"))
     lines = [(number, text) for number, text in enumerate(texts, 1) if text]
     # A classic file may have any prose after its closing @.
     opening = takewhile(lambda text: text[0] != "@", (text for _, text in lines))

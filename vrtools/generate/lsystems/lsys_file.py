@@ -10,6 +10,7 @@ from lark import Token
 from vrtools.generate import checks
 from vrtools.generate.arithmetic import CONSTANTS, FUNCTIONS, OPERATORS, Syntax, parse, place
 from vrtools.generate.lsystems.request import SHAPES
+from vrtools.generate.lsystems.typesetting import typed_text
 from vrtools.scene.surface import Surface
 from vrtools.source import limits
 from vrtools.source.errors import FormatError, VrtoolsError, counted, did_you_mean, quote
@@ -113,7 +114,9 @@ class LsysFile:
 def read_lsys(source: Source, seed: int) -> LsysFile:
     """Read a file. Definitions come first, wherever they stand."""
     system = LsysFile(source, checks.chance(seed))
-    for line in sorted(parse(source, "lsys").children, key=lambda line: line.data != "define"):
+    for line in sorted(
+        parse(source, typed_text(source), "lsys").children, key=lambda line: line.data != "define"
+    ):
         parts = line.children
         if line.data == "define":
             system.constants[str(parts[0])] = system.constant(parts[1])

@@ -64,7 +64,7 @@ class Interpreter:
         return value if isinstance(value, str) else checks.number(name, value)
 
     def _file(self, source: Source) -> None:
-        statements = parse(source, "script").children
+        statements = parse(source, source.text, "script").children
         outer, self._library.source = self._library.source, source
         # A procedure may be used above the place that defines it.
         self.block(*sorted(statements, key=lambda statement: statement.data != "define"))

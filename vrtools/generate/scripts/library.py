@@ -71,14 +71,17 @@ class Library:
         function = getattr(generate, name) if name in _GENERATORS else getattr(Library, name)
         arguments = arguments if name in _GENERATORS else [self, *arguments]
         signature = _signature(function)
-        if unknown := [key for key in named if key not in signature.parameters or key == "self"]:
-            known = [key for key in signature.parameters if key != "self"]
+        known = [key for key in signature.parameters if key != "self"]
+        if unknown := [key for key in named if key not in known]:
             hint = did_you_mean(unknown[0], known) or f"; it has {', '.join(known)}"
             raise VrtoolsError(f"{name} has no argument {quote(unknown[0])}{hint}")
         try:
             given = signature.bind(*arguments, **named).arguments
         except TypeError as error:
-            raise VrtoolsError(f"{name}: {error}") from None
+            kinds = [(key, signature.parameters[key].kind.name) for key in known]
+            usage = ", ".join(f"{key} = ..." if kind == "KEYWORD_ONLY" else key for key, kind in kinds)
+            sizes = "; three sizes are one list, as box([3, 1, 2])" * (name == "box")
+            raise VrtoolsError(f"{name}: {error}; it takes ({usage}){sizes}") from None
         if name in _GENERATORS:
             return self._generate(function, given)
         return function(*arguments, **named)

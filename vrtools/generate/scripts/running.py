@@ -51,8 +51,10 @@ def run(source: Source, load: Loader | None, variables: Mapping[str, Any], seed:
     world = World()
     for name, shape in interpreter.shown:
         _place(world, name, shape, source.path.stem)
-    if not any(shape.parts for _, shape in interpreter.shown):
+    if not interpreter.shown:
         source.warn("the script shows nothing; write 'show ...' or 'object name = ...'")
+    elif not any(shape.parts for _, shape in interpreter.shown):
+        source.warn("the script shows nothing but empty shapes, such as a solid that is wholly cut away")
     limits.COORDINATE.check(max(abs(value) for corner in bounds(world) for value in corner), source.path)
     return world
 
