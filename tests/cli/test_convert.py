@@ -130,3 +130,32 @@ def test_no_object_gets_the_file_name_of_a_device(write, dos):
         world.add(vrtools.generate.box(size).nodes[0].mesh, name=name)
     vrtools.save(world, "w.wld", dos=dos)
     assert sorted(path.stem.lower() for path in Path().glob("*/*.plg")) == ["aux-2", "com1-2"]
+
+
+def test_a_second_input_is_not_taken_for_the_output(run, write):
+    first, second = write("a.3ds", wedge_3ds()), write("b.3ds", wedge_3ds())
+    assert "--out-dir" in run("convert", first, second, "--to", "plg", status=1).stderr
+    assert Path(second).read_bytes() == wedge_3ds()
+    for _ in range(2):  # Its own earlier output may be replaced, whatever it is called.
+        run("convert", first, "-o", "c.raw", "--to", "obj")
+    assert vrtools.load("c.raw", format="obj").nodes
+
+
+def test_a_classic_name_takes_all_that_a_wildcard_gives(write):
+    for name in "a.off", "B.OFF":
+        vrtools.save(wedge(), name)
+    subprocess.run([Path(sys.executable).parent / "off2plg", "a.off", "B.OFF"], check=True)
+    assert box("a.plg") == box("B.plg") == box("B.OFF")
+
+
+def test_an_error_says_when_the_extension_is_wrong(run, write):
+    assert "--from 3ds" in run("info", write("w.dxf", wedge_3ds()), status=1).stderr
+    assert "--from" not in run("info", write("w.obj", "v 0 0 0\nf 1 2 3\n"), status=1).stderr
+
+
+def test_simplify_takes_a_fraction_or_a_percentage(run):
+    run("generate", "geodesic", "--frequency", 4, "-o", "a.obj")
+    for share in "0.25", "25%":
+        run("clean", "a.obj", "--simplify", share, "-o", "b.obj")
+        assert vrtools.measure(vrtools.load("b.obj")).triangles == 80
+    assert "such as 0.25" in run("clean", "a.obj", "--simplify", 25, "-o", "b.obj", status=2).stderr

@@ -8,7 +8,7 @@ from typing import Any, cast
 import click
 
 from vrtools.cli import main, reporting_errors
-from vrtools.cli.convert import convert
+from vrtools.cli.convert import convert, convert_many
 from vrtools.cli.writing import print_outcome
 
 # The options of `convert` that bear on making one PLG from a known format.
@@ -16,20 +16,19 @@ _OPTIONS = ("scale", "dos", "lod", "unit", "up", "palette", "lines", "acis")
 
 
 def _converter(name: str, kind: str) -> Callable[[], None]:
-    def run(source: str, target: str | None, **options: Any) -> None:
+    def run(paths: tuple[str, ...], **options: Any) -> None:
         from vrtools.formats import converting
+        from vrtools.formats.registry import by_extension
 
-        target = target or Path(source).stem + ".plg"
-        print_outcome(
-            converting.convert(
-                source, target, format=kind, to=None if Path(target).suffix else "plg", **options
-            )
-        )
+        if len(paths) > 1 and all(kind in (each.name for each in by_extension(Path(path))) for path in paths):
+            return convert_many(paths, "plg", Path(), None, options)
+        if len(paths) > 2:
+            raise click.UsageError(f"give IN and OUT, or any number of .{kind} files")
+        target = paths[1] if paths[1:] else Path(paths[0]).stem + ".plg"
+        to = None if Path(target).suffix else "plg"
+        print_outcome(converting.convert(paths[0], target, format=kind, to=to, **options))
 
-    arguments = [
-        click.Argument(["source"], metavar="IN"),
-        click.Argument(["target"], metavar="[OUT]", required=False),
-    ]
+    arguments = [click.Argument(["paths"], metavar="IN [OUT] | IN...", nargs=-1, required=True)]
     options = [option for option in convert.params if option.name in _OPTIONS]
     words = f"Convert {kind.upper()} to PLG. OUT defaults to IN's name with .plg, in this folder."
     example = f"\b\nExample:\n  {name} chair.{kind} --dos"

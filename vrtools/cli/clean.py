@@ -1,5 +1,6 @@
 """`vrtools clean`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,17 @@ from vrtools.cli.writing import output_option, write_out, writing_options
 from vrtools.formats.options import split_options
 
 
+class _Fraction(click.ParamType):
+    name = "fraction"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = str(value).strip()
+        with suppress(ValueError):
+            if 0 < (fraction := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+                return fraction
+        self.fail("give the fraction to keep, such as 0.25 or 25%", param, ctx)
+
+
 @click.command()
 @click.argument("file")
 @output_option
@@ -19,7 +31,7 @@ from vrtools.formats.options import split_options
 )
 @click.option("--winding/--no-winding", default=True, help="Make faces agree and face outward.")
 @click.option("--merge/--no-merge", default=True, help="Join coplanar faces into convex polygons.")
-@click.option("--simplify", type=Length(), metavar="FRACTION", help="Keep this fraction of the triangles.")
+@click.option("--simplify", type=_Fraction(), metavar="FRACTION", help="Keep this fraction of the triangles.")
 @writing_options
 @reading_options
 def clean(
@@ -41,8 +53,6 @@ def clean(
     from vrtools.scene import tidying
     from vrtools.scene.measure import measure
 
-    if simplify and simplify > 1:
-        raise click.BadParameter("give the fraction to keep, such as 0.25", param_hint="--simplify")
     reading, writing = split_options(options)
     world = load(file, **reading)
     before = measure(world)

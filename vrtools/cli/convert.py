@@ -17,6 +17,7 @@ from vrtools.source.errors import VrtoolsError, counted
 
 @click.command()
 @click.argument("paths", metavar="IN OUT | IN... --to EXT --out-dir DIR", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="OUT", help="Another way to give OUT.")
 @click.option("--to", metavar="EXT", help="The format to write.")
 @click.option("--out-dir", type=Path, metavar="DIR", help="Where many outputs go. Folders keep their layout.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Files at a time.  [default: one a core]")
@@ -43,11 +44,15 @@ def convert(
     """
     from vrtools.formats import converting
 
+    if output := options.pop("output"):
+        if out_dir or len(paths) > 1:
+            raise click.UsageError("-o takes one IN; for several, give --to and --out-dir, or use merge")
+        paths = (*paths, output)
     seconds, playing = options.pop("animate"), take_playing(options)
     if (seconds is None and any(playing.values())) or (seconds is not None and out_dir):
         raise click.UsageError("scripts and input go with --animate, which takes one IN and one OUT")
     if out_dir and to:
-        _convert_many(paths, to, out_dir, jobs or os.cpu_count() or 1, options)
+        convert_many(paths, to, out_dir, jobs, options)
     elif out_dir or len(paths) != 2 or Path(paths[0]).is_dir():
         raise click.UsageError("give IN and OUT; or for folders and several files, --to and --out-dir")
     elif seconds is not None:
@@ -60,9 +65,10 @@ def convert(
         print_outcome(conversion)
 
 
-def _convert_many(
-    paths: tuple[str, ...], to: str, out_dir: Path, workers: int, options: dict[str, Any]
+def convert_many(
+    paths: tuple[str, ...], to: str, out_dir: Path, workers: int | None, options: dict[str, Any]
 ) -> None:
+    """Convert in parallel, and print a summary."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -71,7 +77,8 @@ def _convert_many(
     jobs, skipped = plan(paths, to, out_dir)
     if not jobs:
         raise VrtoolsError(f"there are no models in {', '.join(paths)}")
-    workers = min(workers, len(jobs), 61 if os.name == "nt" else workers)  # Windows can wait on no more.
+    most = 61 if os.name == "nt" else len(jobs)  # Windows can wait on no more processes.
+    workers = min(workers or os.cpu_count() or 1, len(jobs), most)
     pool = ProcessPoolExecutor(workers, get_context("spawn")) if workers > 1 else None
     with pool or nullcontext(), progress_bar("Converting", len(jobs)) as step:
 

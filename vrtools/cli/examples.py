@@ -11,7 +11,7 @@ def examples() -> None:
     Example:
       vrtools examples
     """
-    from vrtools.formats.examples import catalogue
+    from vrtools.formats.examples import catalogue, examples
 
     groups = catalogue()
     width = max(len(name) for group in groups.values() for name in group)
@@ -19,4 +19,5 @@ def examples() -> None:
         "\n".join([f"{heading}:", *(f"  {name:<{width}}  {text}".rstrip() for name, text in group.items())])
         for heading, group in groups.items()
     ]
-    click.echo("\n\n".join(sections))
+    folders = " and ".join(dict.fromkeys(str(path.parent) for path in examples().values()))
+    click.echo("\n\n".join([*sections, f"To change one, or place it in a WLD, copy it from {folders}"]))

@@ -7,14 +7,14 @@ from typing import Any
 from vrtools.formats.examples import examples
 from vrtools.formats.options import ReadOptions
 from vrtools.formats.pal import read_palette
-from vrtools.formats.registry import format_named, format_of, read_source
+from vrtools.formats.registry import format_named, format_of, other_format, read_source
 from vrtools.formats.zips import chosen, packed_options
 from vrtools.geometry.axes import Axes, Up
 from vrtools.geometry.transforms import affine
 from vrtools.scene.reshaping import transform
 from vrtools.scene.world import World
 from vrtools.source.archives import within_zip
-from vrtools.source.errors import VrtoolsError, did_you_mean
+from vrtools.source.errors import FormatError, VrtoolsError, did_you_mean
 from vrtools.source.files import Resolver, Source
 
 PathLike = str | os.PathLike[str]
@@ -85,7 +85,10 @@ def read_world(
         Path(cfg) if cfg else None, up, dialect, Path(palette) if palette else None, lines, acis, metres
     )
     kind = format_named(format) if format else format_of(source) if source.data else None
-    world = read_source(source, options, known=kind)
+    try:
+        world = read_source(source, options, known=kind)
+    except FormatError as error:
+        raise FormatError(f"{error}{other_format(source, kind)}") from None
     if up and kind:
         axes: Axes = kind.module.AXES
         transform(world, affine(Axes(up, axes.right_handed).matrix @ axes.matrix.T))

@@ -73,6 +73,7 @@ FORMATS = (
     Format("lsystem", "lsystem", ".ls .l .lsys"),
     Format("script", "script", ".ogre"),
 )
+_UNMISTAKABLE = ("glb", "3ds", "ply", "dxf", "stl", "obj")
 
 
 def format_named(name: str) -> Format:
@@ -107,6 +108,14 @@ def by_content(data: bytes, size: int, candidates: Sequence[Format] = FORMATS) -
         return format_named("stl")  # Its header may hold anything.
     head, flags = data[:HEAD].removeprefix(b"\xef\xbb\xbf"), re.IGNORECASE | re.MULTILINE
     return next((f for f in candidates if f.signature and re.match(f.signature, head, flags)), None)
+
+
+def other_format(source: Source, tried: Format | None) -> str:
+    """For the end of an error: what a file seems to be, if that is not what it was read as."""
+    shown = by_content(source.data, len(source.data))
+    if tried is None or shown is None or shown.name not in _UNMISTAKABLE or shown.module is tried.module:
+        return ""
+    return f"; its content looks like {shown.name.upper()}, which --from {shown.name} reads"
 
 
 def read_source(

@@ -1,12 +1,14 @@
 """Writing a World in any format."""
 
+import os
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from vrtools.formats.loading import PathLike
 from vrtools.formats.options import WriteOptions
-from vrtools.formats.registry import FORMATS, Format, by_extension, format_named
+from vrtools.formats.registry import FORMATS, HEAD, Format, by_content, by_extension, format_named
 from vrtools.scene.reshaping import scaled
 from vrtools.scene.world import World
 from vrtools.source.errors import VrtoolsError
@@ -74,10 +76,25 @@ def _dos_factor(world: World, factor: float, fixed: bool, output: Output) -> flo
     return more
 
 
+def _spare_other_format(path: Path, kind: Format) -> None:
+    """A model that is named where the output goes, and is of another format, was meant as an input."""
+    names = {other.name for other in by_extension(path)} - {kind.name}
+    if not names or not os.path.isfile(path) or (kind.name, *names) == ("mjcf", "xml"):  # noqa: PTH113
+        return
+    with suppress(OSError), path.open("rb") as file:
+        if by_content(file.read(HEAD), path.stat().st_size) == kind:
+            return
+    raise VrtoolsError(
+        f"{path}: this file is not {kind.name.upper()}, so it is not replaced; "
+        "to convert several files, give --to and --out-dir"
+    )
+
+
 def writable_format(path: Path, name: str | None = None) -> Format:
     """The format to write: the one named, or else the extension's."""
     for kind in [format_named(name)] if name else by_extension(path):
         if kind.writes:
+            _spare_other_format(path, kind)
             return kind
     known = ", ".join(f.extensions.split()[0] for f in FORMATS if f.writes)
     raise VrtoolsError(
