@@ -167,3 +167,31 @@ def test_a_binary_drawing_in_a_zip(document):
     with zipfile.ZipFile("old.zip", "w") as archive:
         archive.write("d.dxf")
     assert measure(vrtools.load("old.zip")).area == 1
+
+
+def test_a_frozen_layer_hides_the_whole_of_an_insert_and_one_that_is_off_does_not(document):
+    document.layers.add("Cold").freeze()
+    document.layers.add("Dark").off()
+    document.blocks.new("b").add_3dface(SQUARE, {"layer": "Shown"})
+    document.modelspace().add_blockref("b", (0, 0, 1), {"layer": "Cold"})
+    document.modelspace().add_blockref("b", (0, 0, 2), {"layer": "Dark"})
+    world = load(document)
+    assert (measure(world).area, measure(world).bounds[0][1]) == (1, 2)
+    assert world.warnings == ["d.dxf: left out 1 insert on a frozen layer"]
+
+
+def test_what_is_not_read_is_reported(document):
+    document.blocks.new("part").add_3dface(SQUARE)
+    assert load(document).warnings == ["d.dxf: left out 1 block that the drawing never inserts"]
+    document.modelspace().add_3dface(SQUARE)
+    assert load(document).warnings == []
+    document.modelspace().add_3dface(SQUARE).transparency = 0.5
+    forms.cube().render_mesh(document.modelspace()).dxf.subdivision_levels = 2
+    clear, smooth = load(document).warnings
+    assert "transparency" in clear and "smoothed" in smooth
+
+
+def test_a_layer_named_outside_the_code_page(write):
+    document = ezdxf.new("R2000")
+    document.modelspace().add_3dface(SQUARE, {"layer": "Tür 壁"})
+    assert load(document).nodes[0].name == "Tür 壁"

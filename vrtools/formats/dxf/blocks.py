@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -25,6 +26,8 @@ from vrtools.source.files import Source
 BY_BLOCK, BY_LAYER = 0, 256
 Ink = int | tuple[int, int, int]  # BY_BLOCK, BY_LAYER or RGB.
 Pen = tuple[str, Ink]  # A layer's name in lower case, and an ink.
+
+_ESCAPE = re.compile(r"\\U\+(?!d[89a-f])([0-9a-f]{4})", re.IGNORECASE)  # For a letter outside the code page.
 
 # What ezdxf raises for an entity whose values make no sense.
 _FAULTS = (
@@ -111,6 +114,8 @@ class Blocks:
         named = {str(layer.dxf.name).casefold(): layer for layer in layers}
         self.layer_inks = {name: ink_of(layer) for name, layer in named.items()}
         self.hidden_layers = {name for name, layer in named.items() if layer.is_off() or layer.is_frozen()}
+        self._frozen = {name for name, layer in named.items() if layer.is_frozen()}
+        self._clear = {name for name, layer in named.items() if layer.transparency > 0}
         self.read: dict[str, Block | None] = {}  # None while a block is still being read.
         self.layer_names: dict[str, str] = {}
         self.left_out: Counter[tuple[str, str]] = Counter()  # By what, and why.
@@ -138,7 +143,10 @@ class Blocks:
     def pen(self, entity: Entity, record: Entity = None) -> Pen:
         """Its layer, and its own colour or that of one of its faces."""
         layer = str(entity.dxf.layer)
-        self.layer_names.setdefault(layer.casefold(), layer)
+        if layer.casefold() not in self.layer_names:
+            self.layer_names[layer.casefold()] = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), layer)
+        if layer.casefold() in self._clear or entity.transparency > 0:
+            self.source.warn("transparency is not read, so every surface is opaque")
         return layer.casefold(), ink_of(entity if record is None else record)
 
     def _add(self, block: Block, entity: Entity) -> None:
@@ -159,6 +167,8 @@ class Blocks:
         elif (faces := faces_of(entity)) is None:
             self.left_out[f"{kind} entity", ""] += 1
         else:
+            if kind == "MESH" and entity.dxf.subdivision_levels:
+                self.source.warn("a MESH that asks to be smoothed is read as its control faces")
             for outline, record in list(faces):
                 block.outlines[self.pen(entity, record)].append(outline)
 
@@ -179,6 +189,10 @@ class Blocks:
 
     def _insert(self, block: Block, entity: Entity) -> None:
         dxf, layout = entity.dxf, entity.block()
+        # Unlike a layer that is off, a frozen one hides all of an insert. In a block, 0 is no real layer.
+        if (layer := str(dxf.layer).casefold()) in self._frozen and (layer != "0" or self._depth == 1):
+            self.left_out["insert", " on a frozen layer"] += 1
+            return
         if layout is None or layout.block.is_xref:
             self.left_out["insert", f" of {quote(dxf.name)}, which is not in the file"] += 1
             return

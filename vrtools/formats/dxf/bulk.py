@@ -21,6 +21,7 @@ from vrtools.formats.dxf.entities import Entity
 from vrtools.geometry.arrays import Floats, Ints
 
 _LAYER, _INVISIBLE, _COLOUR, _PAPER, _FLAGS, _OWNER, _TRUE_COLOUR, _COMMENT = 8, 60, 62, 67, 70, 330, 420, 999
+_TRANSPARENCY = 440
 _PIECE = 1 << 18
 _POLYFACE = 64  # A flag of a POLYLINE.
 _ROLE, _FACE_RECORD = 192, 128  # A VERTEX with only the higher of these two flags is a face.
@@ -138,7 +139,7 @@ def _lift_3dfaces(records: _Records) -> None:
     points, given = zip(*(records.points(rows, 10 + corner) for corner in range(4)), strict=True)
     used = np.ones((len(rows), 4), bool)
     used[:, 3] = given[3] & (points[3] != points[2]).any(axis=1)
-    looks = [_LAYER, _COLOUR, _TRUE_COLOUR, _INVISIBLE, _PAPER, _OWNER]
+    looks = [_LAYER, _COLOUR, _TRUE_COLOUR, _TRANSPARENCY, _INVISIBLE, _PAPER, _OWNER]
     records.lift(rows, Batch(np.stack(points, axis=1), used), rows - np.arange(len(rows)), looks)
 
 

@@ -56,6 +56,11 @@ def read(source: Source, options: ReadOptions) -> World:
     blocks.left_out["entity", " in paper space"] = sum(
         batches.entities_in(entity) for entity in on_paper if entity.dxftype() != "VIEWPORT"
     )
+    if not world.nodes:  # A library of parts; in any other drawing, spare blocks are of no interest.
+        spare = (block for block in document.blocks if block.name.casefold() not in blocks.read)
+        blocks.left_out["block", " that the drawing never inserts"] = sum(
+            len(block) > 0 and not block.is_any_layout for block in spare
+        )
     for (what, why), count in (+blocks.left_out).items():
         plural = _PLURALS.get(what, what[:-1] + "ies" if what.endswith("y") else "")
         source.warn(f"left out {counted(count, what, plural)}{why}")
