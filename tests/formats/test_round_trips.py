@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import ezdxf
 import numpy as np
@@ -15,6 +16,7 @@ from samples import BLUE, CUBE, GREEN, RED, WEDGE_TEXTS, wedge, wedge_3ds
 import vrtools
 from vrtools import Camera, Light, Mesh, Surface, Texture, World, measure
 from vrtools.formats.registry import FORMATS
+from vrtools.geometry import transforms
 from vrtools.geometry.convex import is_convex
 from vrtools.scene.flatten import flatten, with_face_colours
 
@@ -262,3 +264,20 @@ def test_levels_of_detail_shrink_and_keep_shape_and_colours(write):
     for level in node.levels[:3]:
         assert level.mesh.volume == pytest.approx(mesh.volume, rel=0.05)
         assert node.surfaces[level.mesh.slots[level.mesh.face_normals[:, 1].argmax()]].descriptor == 0x1BFF
+
+
+@pytest.mark.parametrize("shape", [np.eye(3), np.diag([2, 1, -1]), [[1, 0.5, 0], [0, 1, 0], [0, 0, 1]]])
+def test_a_model_on_a_survey_grid_keeps_its_detail_or_says_so(write, shape):
+    corners = np.add([(0, 0, 0), (0.31, 0, 0), (0, 0.22, 0.13)], (512_345.678, 20, 6_123_456.789))
+    world = vrtools.World.of(vrtools.Mesh(corners, [[0, 1, 2]]))
+    world.nodes[0].shape = transforms.affine(np.array(shape, float))
+    assert vrtools.save(world, "site.glb") == []
+    bounds = vrtools.measure(vrtools.load("site.glb")).bounds
+    np.testing.assert_allclose(bounds, vrtools.measure(world).bounds, rtol=0, atol=1e-6)
+    assert "vertices move by up to" in vrtools.save(world, "site.stl")[0]
+
+
+def test_a_binary_stl_whose_count_was_never_filled_in(read):
+    vrtools.save(vrtools.generate.box(2), "a.stl")
+    data = Path("a.stl").read_bytes()
+    assert vrtools.measure(read("b.stl", data[:80] + bytes(4) + data[84:])).area == 24

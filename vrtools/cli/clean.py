@@ -12,7 +12,7 @@ from vrtools.cli.writing import output_option, write_out, writing_options
 from vrtools.formats.options import split_options
 
 
-class _Fraction(click.ParamType):
+class _Fraction(click.ParamType[float]):
     name = "fraction"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Collection
 
+import numpy as np
+
+from vrtools.geometry.arrays import Floats
 from vrtools.scene.node import Node
 from vrtools.scene.surface import Surface
 from vrtools.scene.world import World
@@ -55,6 +58,13 @@ FEATURES: dict[str, tuple[Callable[[World], int], str, str]] = {
     "splits": (lambda w: len(w.splits), "left out {}", "split"),
     "origin": (lambda w: int(w.origin is not None), "left out {}", "geographic origin"),
 }
+
+
+def blur_in_single_precision(vertices: Floats) -> float:
+    """How far 32-bit numbers would move a model that is far from the origin; 0 if that could not be seen."""
+    size = float(np.ptp(vertices, axis=0).max()) if len(vertices) else 0
+    error = float(abs(vertices.astype(np.float32) - vertices).max(initial=0))
+    return error if 0 < size * 1e-5 < error else 0
 
 
 def report_losses(world: World, output: Output, keeps: Collection[str]) -> None:

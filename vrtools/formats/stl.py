@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from vrtools.formats.building import colour_bytes, coloured, in_groups, soup
-from vrtools.formats.losses import report_losses
+from vrtools.formats.losses import blur_in_single_precision, report_losses
 from vrtools.formats.options import ReadOptions, WriteOptions
 from vrtools.geometry.arrays import unit
 from vrtools.geometry.axes import Y_UP as AXES
@@ -32,6 +32,9 @@ def read(source: Source, options: ReadOptions) -> World:
     surplus = len(data) - _HEAD - count * _FACET.itemsize
     if surplus and _TEXT.match(data) and b"\0" not in data[: 2 * _HEAD]:
         return _read_text(source)
+    if not count and surplus > 0 and not surplus % _FACET.itemsize:  # A writer that could not go back to it.
+        count, surplus = surplus // _FACET.itemsize, 0
+        source.warn(f"it declares no triangles, but has room for {count:,}, which were read", byte=80)
     if surplus < 0:
         raise source.error(f"it is too short for the {counted(count, 'triangle')} that it declares", byte=80)
     if surplus >= _FACET.itemsize:
@@ -71,6 +74,8 @@ def write(world: World, output: Output, options: WriteOptions) -> None:
     """Write binary STL, with VisCAM's colours."""
     report_losses(world, output, {"colours"})
     mesh, surfaces = with_face_colours(*flatten(world), world.palette)
+    if blur := blur_in_single_precision(mesh.vertices):
+        output.warn(f"so far from the origin, vertices move by up to {blur:.2g}; `edit --centre` avoids that")
     triangles, owners = mesh.triangulation
     facets = np.zeros(len(triangles), _FACET)
     facets["normal"] = AXES.write(unit(triangle_areas(mesh.vertices, triangles)))

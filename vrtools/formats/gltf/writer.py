@@ -10,7 +10,7 @@ import numpy as np
 from vrtools.formats.gltf.asset import Json
 from vrtools.formats.gltf.packing import Packer, text
 from vrtools.formats.gltf.reader import LIGHTS, UNLIT
-from vrtools.formats.losses import FEATURES, report_losses
+from vrtools.formats.losses import FEATURES, blur_in_single_precision, report_losses
 from vrtools.formats.options import WriteOptions
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats
@@ -68,6 +68,7 @@ class _Scene:
             light.parent for light in world.lights
         }
         self._sheared: dict[tuple[Mesh, bytes], Mesh] = {}
+        self._centred: dict[Mesh, tuple[Mesh, Floats]] = {}
 
     def document(self) -> Json:
         world, lists = self.world, self.packer.lists
@@ -114,12 +115,14 @@ class _Scene:
 
     def _show(self, node: Node, mesh: Mesh) -> None:
         """glTF inherits scale and cannot shear, so a shape may need a node or a mesh of its own."""
-        rigid, rest = transforms.split_rigid(node.shape)
+        mesh, shift = self._near_origin(mesh)
+        shape = node.shape @ shift
+        rigid, rest = transforms.split_rigid(shape)
         scale = np.diag(rest)[:3]
         if not scale.all() or not np.allclose(rest[:3, :3], np.diag(scale), 0, 1e-9 * abs(scale).max()):
-            if (key := (mesh, node.shape.tobytes())) not in self._sheared:
-                self._sheared[key] = mesh.transformed(node.shape)
-            mesh, rigid, scale = self._sheared[key], transforms.IDENTITY, np.ones(3)
+            if (key := (mesh, shape.tobytes())) not in self._sheared:
+                self._sheared[key] = mesh.transformed(shape)
+            (mesh, rigid), scale = self._near_origin(self._sheared[key]), np.ones(3)
         entry, resized = self.packer.lists["nodes"][self.numbers[node]], not np.allclose(scale, 1, 0, 1e-12)
         if not np.allclose(rigid, transforms.IDENTITY, 0, 1e-12) or (
             resized and (node.children or node in self._mounts)
@@ -129,6 +132,16 @@ class _Scene:
         entry["mesh"] = self.packer.mesh(mesh, node.surfaces, node.label)
         if resized:
             entry["scale"] = scale.tolist()
+
+    def _near_origin(self, mesh: Mesh) -> tuple[Mesh, Floats]:
+        """A mesh that 32-bit numbers can hold, and the matrix that puts it back in its place."""
+        if mesh not in self._centred:
+            self._centred[mesh] = mesh, transforms.IDENTITY
+            if blur_in_single_precision(mesh.vertices):
+                centre = mesh.vertices.mean(axis=0)
+                moved = mesh.replace(vertices=mesh.vertices - centre)
+                self._centred[mesh] = moved, transforms.affine(None, centre)
+        return self._centred[mesh]
 
     def _add_camera(self, name: str, camera: Camera) -> None:
         lens = {
