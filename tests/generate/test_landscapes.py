@@ -121,3 +121,11 @@ def test_a_world_is_written_with_its_objects(run, kind):
     assert max(abs(written - colour).max(axis=1).min() for colour in meant) < 24
     for mesh in {node.mesh for node in made.nodes if node.mesh}:
         assert_solid(World.of(mesh))
+
+
+def test_a_terrain_s_palette_leaves_the_colours_of_other_objects_much_as_they_were(run):
+    run("generate", "terrain", "--size", 33, "--island", 1, "-o", "land.wld")
+    palette = vrtools.load("land.wld").palette
+    for hue, brightest in (1, (255, 0, 0)), (6, (255, 255, 0)), (12, (255, 0, 255)), (15, (255, 255, 255)):
+        assert palette.rgb(16 * hue + 15) == brightest
+    assert [np.argmax(palette.rgb(16 * hue + 15)) for hue in (2, 8, 11)] == [0, 1, 2]  # Orange, green, blue.
