@@ -16,6 +16,7 @@ from vrtools.viewer.text import printable
 from vrtools.viewer.workshop import Workshop
 
 _TICK = 1 / 240  # The shortest frame. The display's refresh usually sets a longer one.
+_IDLE_AFTER, _IDLE_TICK = 0.5, 1 / 30  # Seconds. A picture that has stood still is checked less often.
 
 
 class Window(pyglet.window.Window):
@@ -24,7 +25,7 @@ class Window(pyglet.window.Window):
     def __init__(self, workshop: Workshop, fullscreen: bool) -> None:
         self._workshop, self._session = workshop, workshop.session
         self._controls = Controls(workshop, lambda: self.set_fullscreen(not self.fullscreen))
-        self._exposed = True
+        self._exposed, self._shown_at, self._next_check = True, 0.0, 0.0
         self._frame_times: deque[float] = deque(maxlen=15)
         size = self._session.renderer.width, self._session.renderer.height
         config = pyglet.gl.Config(double_buffer=True, depth_size=0)
@@ -60,8 +61,12 @@ class Window(pyglet.window.Window):
         session.renderer.width, session.renderer.height = (
             max(side, 1) for side in self.get_framebuffer_size()
         )
+        if (now := time.perf_counter()) < self._next_check:
+            return
         if self._exposed or session.stale:
             self.show_frame()
+        elif now > self._shown_at + _IDLE_AFTER:
+            self._next_check = now + _IDLE_TICK
         if (heading := self._heading()) != self.caption:
             self.set_caption(heading)
 
@@ -71,7 +76,8 @@ class Window(pyglet.window.Window):
         self.switch_to()
         self._blitter.show(self._session.draw())
         self.flip()
-        self._frame_times.append(max(time.perf_counter() - start, _TICK))
+        self._shown_at = time.perf_counter()
+        self._frame_times.append(max(self._shown_at - start, _TICK))
         self._session.frame_rate = 1 / median(self._frame_times)
 
     def on_expose(self) -> None:
