@@ -204,3 +204,12 @@ def test_a_view_that_starts_over_furniture_measures_its_height_from_the_floor(st
     simulation = stand(FLOOR + spike)
     simulation.advance(1)
     assert (simulation.viewer_position, simulation.viewer_rotation) == ((0, 1700, 0), (0, 0, 0))
+
+
+@pytest.mark.parametrize("distance", [3e4, 1e6, 1e9])
+def test_a_ramp_does_not_throw_a_fast_viewer_over_the_wall_beyond(stand, distance):
+    ramp = "polyobj 4 1 -9000,0,500 -9000,1000,2000 9000,1000,2000 9000,0,500\n"
+    simulation = stand(FLOOR + ramp + WALL.replace(",3000 ", ",9000 ").replace(",3000\n", ",9000\n"))
+    simulation.viewer.move(np.array([0, 0, distance]))
+    simulation.advance(1)
+    assert simulation.viewer_position == pytest.approx((0, 1700, 9000 - RADIUS), abs=5)

@@ -77,6 +77,7 @@ class Walker:
     def slide(self, patch: Patch, feet: Floats, travel: Floats) -> tuple[Floats, Node | None]:
         """Go as far as walls allow, and then along them. Returns the feet, and the wall."""
         wanted, obstacle, skin = travel, None, _SKIN * self.height
+        highest = feet[1] + max(travel[1], 0) + self.step  # Or at great speed a ramp would be a ski jump.
         for _ in range(_SLIDES):
             hit = patch.sweep(self._spheres(feet), travel, self.radius)
             if hit is None:
@@ -90,6 +91,8 @@ class Walker:
                     normal = normal * (1, 0, 1) / level
                     travel = travel * (1, travel[1] == wanted[1] * (1 - done), 1)
             travel = travel - normal * (min(travel @ normal, 0) * (1 + 1e-6))
+            if travel[1] > (room := max(highest - feet[1], 0)):
+                travel = travel * (room / travel[1])
             if travel @ wanted <= skin**2 * 1e-3:
                 break
         return feet, obstacle
