@@ -192,3 +192,10 @@ def test_a_drawn_arc_revolves_into_a_ball(run, write):
     assert (
         "DXF" in run("generate", "revolve", "--profile", write("b.dxf", "no"), "-o", "a.plg", status=1).stderr
     )
+
+
+@pytest.mark.parametrize(("start", "line_end"), [("\ufeff\n", "\r\n"), ("", "\r"), ("", " \n")])
+def test_a_drawing_as_an_editor_saves_it(write, start, line_end):
+    tags = "0 SECTION 2 ENTITIES 0 LINE 8 0 10 1 20 2 11 3 21 4 0 ENDSEC 0 EOF "
+    (chain,) = generate.read_outlines(write("a.dxf", start + tags.replace(" ", line_end)))
+    assert chain.tolist() == [[1, 2], [3, 4]]

@@ -11,6 +11,7 @@ import numpy as np
 from vrtools.generate import checks
 from vrtools.geometry.arrays import Floats
 from vrtools.source import limits
+from vrtools.source.drawings import plain_lines
 from vrtools.source.errors import VrtoolsError, quote
 from vrtools.source.files import Resolver, Source
 
@@ -65,7 +66,7 @@ def _document(source: Source) -> Any:
         raise source.error("this is not a DXF drawing, or it is cut short")
     if source.data.startswith(b"AutoCAD Binary DXF"):
         return Drawing.load(binary_tags_loader(source.data))
-    return recover.read(BytesIO(source.data))[0]
+    return recover.read(BytesIO(plain_lines(source.data)))[0]
 
 
 def _curves(document: Any, source: Source, layer: str | None) -> Iterator[Any]:

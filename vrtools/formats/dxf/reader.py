@@ -21,6 +21,7 @@ from vrtools.scene.flatten import join_painted
 from vrtools.scene.surface import Surface
 from vrtools.scene.world import World
 from vrtools.source import limits
+from vrtools.source.drawings import from_first_code, plain_lines
 from vrtools.source.errors import counted, quote
 from vrtools.source.files import Source
 
@@ -68,16 +69,15 @@ def read(source: Source, options: ReadOptions) -> World:
 
 
 def _document(source: Source) -> tuple[Any, Batches]:
-    data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
     # ezdxf's loaders raise almost any kind of exception for a damaged file.
     try:
-        document, batches = load_drawing(data)
+        document, batches = load_drawing(from_first_code(source.data))
         document.modelspace()
         return document, batches
     except Exception as error:
         reason = str(error) if isinstance(error, ezdxf.DXFError) else ""
     try:
-        data = b"\n".join(line.rstrip() for line in data.splitlines()) + b"\n"
+        data = plain_lines(source.data)
         document, auditor = recover.read(io.BytesIO(data))
         found = len(document.modelspace())
     except Exception as error:
