@@ -1,6 +1,7 @@
 """Rotations and affine matrices. Vectors are columns, and angles are degrees."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +21,20 @@ def _sin_cos(degrees: float) -> tuple[float, float]:
 
 def rotation(angles: Triple) -> Floats:
     """The 3x3 matrix for angles about X, Y and Z, in REND386's order: Ry . Rx . Rz."""
-    (sx, cx), (sy, cy), (sz, cz) = map(_sin_cos, angles)
+    return _turn(*map(_sin_cos, angles))
+
+
+def rotations(angles: Floats) -> Floats:
+    """The same for an (N, 3) array of angles, as (N, 3, 3)."""
+    radians, square = np.radians(angles.T), (angles % 90 == 0).T
+    sines, cosines = (
+        np.where(square, values.round() + 0.0, values) for values in (np.sin(radians), np.cos(radians))
+    )
+    return _turn(*zip(sines, cosines, strict=True)).transpose(2, 0, 1)
+
+
+def _turn(*sines_and_cosines: tuple[Any, Any]) -> Floats:
+    (sx, cx), (sy, cy), (sz, cz) = sines_and_cosines
     return np.array(
         [
             [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],

@@ -1,65 +1,72 @@
 """Back-face removal, and the rejection of triangles that cover no pixel centre.
 
-Both passes write every candidate and advance only past the keepers. Which way each triangle goes is
-close to random, and a branch that the processor cannot predict would cost more than the test.
+Which way each face goes is close to random, and a branch that the processor cannot predict would cost more
+than the test. So eight are tested at once, and the keepers' numbers come from a table.
 """
 
-from vrtools.render.jit import inline, uint64
-from vrtools.render.project import corner_of
-from vrtools.render.records import Array, Corner, Meshes, Record, Vector, Workspace
-from vrtools.render.stamp import stamp_of
-from vrtools.render.transform import cross, dot
+import numpy as np
+
+from vrtools.render.jit import inline
+from vrtools.render.lanes import LANES, Lanes, count_bits, double, first_lanes, lanes_in, mask_of, where
+from vrtools.render.memory import fetch, load, pick, store
+from vrtools.render.records import BEFORE_HITHER, Cluster, Corner, Matrix, Record, Vector, Workspace
+from vrtools.render.transform import dot, move, vertices_of
+
+# For each mask, the numbers of its lanes and then zeros.
+_LISTS = np.array(
+    [([i for i in range(LANES) if mask >> i & 1] + [0] * LANES)[:LANES] for mask in range(1 << LANES)],
+    np.int32,
+).ravel()
 
 
 @inline
-def corners_of(corners: Array, face: int) -> tuple[int, int, int]:
-    """A face's three vertices."""
-    at = face * uint64(3)
-    return corners[at], corners[at + uint64(1)], corners[at + uint64(2)]
-
-
-@inline
-def frontness(a: Corner, b: Corner, c: Corner) -> float:
+def frontness(a: Corner, b: Corner, c: Corner) -> Lanes:
     """Twice a triangle's area on screen; positive if it runs counter-clockwise as the viewer sees it."""
-    return (c[0] - a[0]) * (b[1] - a[1]) - (b[0] - a[0]) * (c[1] - a[1])
+    return double(c[0] - a[0]) * double(b[1] - a[1]) - double(b[0] - a[0]) * double(c[1] - a[1])
 
 
 @inline
-def faces_eye(a: Vector, b: Vector, c: Vector) -> bool:
+def faces_eye(a: Vector, b: Vector, c: Vector) -> Lanes:
     """The same test in the camera's frame, for a triangle that cannot be projected until it is clipped."""
-    return dot(cross((b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2])), a) > 0
+    u, v = (b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2])
+    return dot((u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]), a) > 0
 
 
 @inline
-def must_clip(space: Workspace, a: int, b: int, c: int) -> bool:
-    """Whether a corner is nearer than hither or outside the guard band."""
-    return (space.cells[a] | space.cells[b] | space.cells[c]) < 0
+def must_clip(a: Corner, b: Corner, c: Corner) -> Lanes:
+    """The mask of the triangles with a corner nearer than hither or outside the guard band."""
+    return mask_of((a[3] | b[3] | c[3]) < 0)
 
 
 @inline
-def keep_covering(meshes: Meshes, cluster: Record, space: Workspace) -> int:
-    """List the faces whose box holds a pixel centre. That drops those off the screen as well."""
-    kept = 0
-    for face in range(uint64(cluster.face_count)):
-        a, b, c = corners_of(meshes.corners, cluster.first_face + face)
-        spread = (space.cells[a] ^ space.cells[b]) | (space.cells[a] ^ space.cells[c])
-        space.kept[uint64(kept)] = face
-        kept += ((spread & 0xFFFF != 0) & (spread >> 16 != 0)) | must_clip(space, a, b, c)
-    return kept
+def keep_visible(item: Record, to_camera: Matrix, cluster: Cluster, space: Workspace, as_lines: bool) -> int:
+    """List the faces that turn toward the eye and whose box holds a pixel centre. Returns their number.
 
-
-@inline
-def keep_facing(meshes: Meshes, cluster: Record, space: Workspace, candidates: int, shown: float) -> int:
-    """Narrow the list to the faces that turn toward the eye and cover a pixel, and note their stamps.
-
-    `shown` is 1 to keep fronts, -1 for a mirror image, and 0 for both. Faces that need clipping all stay.
+    That drops those off the screen as well. A face that needs clipping has no box yet, and one that is drawn
+    `as_lines` reaches beyond its box, so these are tested only for the way they turn.
     """
     kept = 0
-    for i in range(candidates):
-        face = space.kept[i]
-        a, b, c = corners_of(meshes.corners, cluster.first_face + face)
-        area = frontness(corner_of(space, a, 0), corner_of(space, b, 0), corner_of(space, c, 0))
-        stamp = stamp_of(space, a, b, c)
-        space.kept[uint64(kept)], space.stamps[uint64(kept)] = face, stamp
-        kept += ((area * shown >= 0) & (area != 0) & (stamp != 0)) | must_clip(space, a, b, c)
+    for first in range(0, cluster.face_count, LANES):
+        i, j, k, _ = pick(cluster.faces, first)
+        a, b, c = fetch(space.points, i), fetch(space.points, j), fetch(space.points, k)
+        area, differing = frontness(a, b, c), (a[3] ^ b[3]) | (a[3] ^ c[3])
+        keep = mask_of((differing & 0xFFFF != 0) & (differing > 0xFFFF) & (area != 0))
+        front, present = mask_of(area > 0), first_lanes(cluster.face_count - first)
+        unprojected = present if as_lines else must_clip(a, b, c) & present
+        if unprojected:
+            keep = keep & ~unprojected | unprojected & mask_of(a[3] & b[3] & c[3] != BEFORE_HITHER)
+            toward = faces_eye(
+                move(to_camera, vertices_of(cluster, i)),
+                move(to_camera, vertices_of(cluster, j)),
+                move(to_camera, vertices_of(cluster, k)),
+            )
+            front = front & ~unprojected | mask_of(toward) & unprojected
+        back = front if item.mirrored else ~front
+        if item.two_sided:
+            store(space.backs, first, where(lanes_in(back), 1, 0))
+        keep &= present if item.two_sided else present & ~back
+        space.wanted[first // LANES] = keep
+        store(space.kept, kept, load(_LISTS, keep * LANES) + first)
+        kept += count_bits(keep)
+    store(space.kept, kept, 0)
     return kept

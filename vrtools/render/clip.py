@@ -4,11 +4,10 @@ Few triangles come here. One that merely hangs over the screen's edge stays whol
 guard band, and scan conversion skips the rows and pixels that are off the screen.
 """
 
-from vrtools.render.backface import frontness
 from vrtools.render.colour import channel, pack
 from vrtools.render.jit import inline, routine
-from vrtools.render.project import GUARD_HIGH, GUARD_LOW, emit, project
-from vrtools.render.records import SMOOTH, Array, Corner, Row, Vector, View
+from vrtools.render.project import GUARD_HIGH, GUARD_LOW, project
+from vrtools.render.records import Array, Corner, Row, Vector, View
 
 RING_SHAPE = (2, 16, 7)
 
@@ -73,17 +72,3 @@ def projected(view: View, ring: Array, at: int) -> Corner:
     """A corner of the clipped polygon, on the screen."""
     x, y, w = project(view, (ring[0, at, 0], ring[0, at, 1], ring[0, at, 2]))
     return x, y, w, pack(ring[0, at, 3], ring[0, at, 4], ring[0, at, 5], ring[0, at, 6])
-
-
-@routine
-def emit_clipped(
-    out: Array, count: int, view: View, ring: Array, counter_clockwise: bool, bands: int, key: int, style: int
-) -> int:
-    """Clip the triangle in `ring`, and emit what is left as a fan."""
-    for at in range(2, clip(view, ring, 3)):
-        a, b, c = projected(view, ring, 0), projected(view, ring, at - 1), projected(view, ring, at)
-        if frontness(a, b, c) * (1 if counter_clockwise else -1) > 0:
-            count = emit(
-                out, count, view, (a, (b[0], b[1], b[2], b[3] if style & SMOOTH else bands), c), key, style
-            )
-    return count

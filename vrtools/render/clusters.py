@@ -8,7 +8,8 @@ import numpy as np
 from vrtools.geometry.arrays import Floats, Ints, offsets_of
 from vrtools.geometry.mesh import Mesh
 from vrtools.render.jit import kernel
-from vrtools.render.records import CLUSTER, FACE, Array, Meshes
+from vrtools.render.lanes import LANES
+from vrtools.render.records import CLUSTER, FACE, FACE_LOOK, VERTEX_LOOK, Array, Meshes
 
 _VERTICES, _FACES = 512, 1024  # A cluster ends at the first polygon that finds it this full.
 
@@ -58,7 +59,7 @@ def _pack(meshes: Sequence[Mesh]) -> tuple[Meshes, Ints, Floats, Floats]:
 
     sources = np.empty(len(indices), np.int32)
     outlines = np.zeros(int((sizes + 2)[sizes > 3].sum()) + len(owners), np.uint32)
-    faces, starts = np.zeros(len(owners), FACE), np.zeros((len(owners) + 1, 3), np.int64)
+    starts = np.zeros((len(owners) + 1, 3), np.int64)
     place = np.full(len(whole.vertices), -1, np.int64)
     outline_of = np.zeros(len(owners), np.uint32)
     count = (
@@ -68,11 +69,6 @@ def _pack(meshes: Sequence[Mesh]) -> tuple[Meshes, Ints, Floats, Floats]:
     )
     starts = starts[: count + 1]
     sources, outlines = sources[: starts[-1, 0]], outlines[: starts[-1, 2]]
-    faces["normal"], faces["slot"], faces["outline"] = (
-        whole.face_normals[owners],
-        whole.slots[owners],
-        outline_of,
-    )
 
     points = whole.vertices[sources]
     normals = np.zeros((len(points), 3), np.float32) if whole.normals is None else whole.normals[sources]
@@ -85,11 +81,27 @@ def _pack(meshes: Sequence[Mesh]) -> tuple[Meshes, Ints, Floats, Floats]:
     clusters["centre"], clusters["radius"] = _spheres(points, starts[:, 0])
     clusters["strokes"] = groups[starts[:-1, 1]] & 1
     clusters["smooth"] = np.logical_or.reduceat(normals.any(axis=1) | (tints != 0xFFFFFFFF), starts[:-1, 0])
+    clusters["outlined"] = np.diff(starts[:, 2]) > 1
 
     cluster_counts = np.bincount(groups[starts[:-1, 1]] >> 1, minlength=len(meshes))
-    x, y, z = np.ascontiguousarray(points.T)
-    buffers = Meshes(clusters, x, y, z, normals, tints, corners.ravel(), faces, outlines)
+    x, y, z = (np.pad(axis, (0, LANES)) for axis in points.T)
+    buffers = Meshes(
+        clusters,
+        x,
+        y,
+        z,
+        _rows(VERTEX_LOOK, normals, tints),
+        _rows(FACE, corners, outline_of),
+        _rows(FACE_LOOK, whole.face_normals[owners], whole.slots[owners]),
+        np.pad(outlines, (0, LANES)),
+    )
     return buffers, cluster_counts, *_spheres(points, starts[offsets_of(cluster_counts), 0])
+
+
+def _rows(kind: np.dtype[np.void], triples: Array, lasts: Array) -> Array:
+    words = np.zeros((len(lasts) + LANES, 4), np.uint32)
+    words.view(kind[0])[:-LANES, :3], words[:-LANES, 3] = triples, lasts
+    return words.view(kind).ravel()
 
 
 def _faces(whole: Mesh, polygon_counts: list[int]) -> tuple[Array, Ints, Ints]:

@@ -29,7 +29,6 @@ _OPTIONS = {
 # Casts for kernels, where a machine word of any size stands for the `int` or `float` of an annotation.
 int64 = cast(Callable[[Any], int], np.int64)
 uint64 = cast(Callable[[Any], int], np.uint64)
-float32 = cast(Callable[[Any], float], np.float32)
 
 
 def inline(function: Function) -> Function:
@@ -101,7 +100,7 @@ if hasattr(os, "register_at_fork"):
 def share(work: Callable[..., None], arguments: Sequence[Any], scratches: Sequence[Any]) -> None:
     """Call `work(counter, scratch, *arguments)` on one thread for each scratch, this one among them.
 
-    The threads take their jobs from the counter (see `lanes.take`), so none waits while work is left.
+    The threads take their jobs from the counter (see `memory.take`), so none waits while work is left.
     """
     counter = np.zeros(1, np.int64)
     others = [_helpers().submit(work, counter, scratch, *arguments) for scratch in scratches[1:]]

@@ -7,7 +7,19 @@ import numpy as np
 from vrtools.geometry.arrays import Bytes, Floats, Ints, offsets_of, ranges
 from vrtools.geometry.mesh import Mesh
 from vrtools.render.clusters import MeshStore
-from vrtools.render.records import LEVEL, OBJECT, PIECE, SPLIT, SURFACE, Array, Scene
+from vrtools.render.records import (
+    KIND,
+    LEVEL,
+    METAL,
+    OBJECT,
+    PIECE,
+    SPLIT,
+    SURFACE,
+    TWO_SIDED,
+    VALUE_SHIFT,
+    Array,
+    Scene,
+)
 from vrtools.scene.node import AS_UNIT, Node
 from vrtools.scene.palette import Palette
 from vrtools.scene.splits import SplitTree
@@ -110,11 +122,13 @@ class Packer:
         surfaces = np.array([_pack_surface(every[at], palette) for at in first], SURFACE)[which]
         starts = offsets_of([len(table) for table in tables])
         self._scene.objects["first_slot"] = starts[:-1]
-        self._scene.objects["two_sided"] = np.diff(offsets_of(surfaces["two_sided"])[starts]) > 0
+        traits = surfaces["traits"]
+        for name, found in (("two_sided", traits & TWO_SIDED), ("banded", traits & KIND >= METAL)):
+            self._scene.objects[name] = np.diff(offsets_of(found)[starts]) > 0
         up_and_down = np.array([*range(16), *range(15, -1, -1)]) * 17
         self._scene = self._scene._replace(
             surfaces=surfaces,
-            lit_shades=_words(palette.colours[palette.lit_shades]),
+            lit_shades=_words(palette.colours[palette.lit_shades]).ravel(),
             bands=_words(palette.colours[palette.shades[:, up_and_down]]),
         )
 
@@ -130,13 +144,14 @@ def _words(rgb: Bytes) -> Array:
     )
 
 
-def _pack_surface(surface: Surface, palette: Palette) -> tuple[int, int, int, int, int, bool]:
+def _pack_surface(surface: Surface, palette: Palette) -> tuple[int, int, int, int]:
     red, green, blue, alpha = surface.plain_rgba(palette)
     colour = word((red, green, blue, 128 if surface.kind == "glass" and alpha == 255 else alpha))
+    traits = KINDS.index(surface.kind) | TWO_SIDED * surface.two_sided
     if (descriptor := surface.descriptor) is None:
-        return colour, colour, KINDS.index(surface.kind), -1, 0, surface.two_sided
+        return colour, colour, -1, traits
     unlit = word(palette.rgb(palette.solid_entry(descriptor)))
-    return colour, unlit, KINDS.index(surface.kind), descriptor >> 8 & 15, descriptor & 255, surface.two_sided
+    return colour, unlit, descriptor >> 8 & 15, traits | (descriptor & 255) << VALUE_SHIFT
 
 
 def _exact_radii(nodes: list[Node], centres: Floats) -> list[float]:

@@ -1,5 +1,6 @@
-"""Running the pipeline for one eye: the view, the lights, and the buffers between the stages."""
+"""Running the pipeline: the views, the lights, and the buffers between the stages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,29 @@ import numpy as np
 from vrtools.geometry.arrays import Floats
 from vrtools.render.clip import RING_SHAPE
 from vrtools.render.jit import share
+from vrtools.render.lanes import LANES
 from vrtools.render.packing import Packer, word
 from vrtools.render.picture import Picture
 from vrtools.render.pipeline import draw_geometry, draw_strips
-from vrtools.render.records import LIGHT, TRIANGLE, Array, Batches, Meshes, Scene, SortSpace, View, Workspace
-from vrtools.render.sort import MOST_DIGIT_BITS
+from vrtools.render.records import (
+    ENTRY,
+    LIGHT,
+    MARK,
+    MOST_EYES,
+    PLANE,
+    POINT,
+    SHAPE,
+    SIGHT,
+    VIEW,
+    Array,
+    Batches,
+    Meshes,
+    Scene,
+    SortSpace,
+    Triangles,
+    Workspace,
+)
+from vrtools.render.strips import MOST_DIGIT_BITS
 from vrtools.scene.camera import Camera
 from vrtools.scene.world import World
 
@@ -52,76 +71,98 @@ class Painter:
         self._workspaces: tuple[Meshes | None, list[Workspace]] = None, []
         self._sort_spaces = [_sort_space(0, 0)]
 
-    def paint(self, world: World, shot: Shot, manner: Manner, picture: Picture) -> None:
-        """Fill a picture."""
-        self._run(world, shot, _view(world, shot, manner, picture, _STRIP_SHIFT), picture)
+    def paint(self, world: World, shots: Sequence[Shot], manner: Manner, pictures: Sequence[Picture]) -> None:
+        """Fill a picture for each shot: one, or a stereo pair of one size."""
+        self._run(world, shots, manner, pictures, _STRIP_SHIFT)
 
     def visible_depths(self, world: World, shot: Shot, aspect: float) -> Array:
         """The depth at each pixel of a small picture where it shows an opaque surface."""
         picture = Picture(_PROBE_WIDTH, int(np.clip(_PROBE_WIDTH / aspect, 1, 4 * _PROBE_WIDTH)))
         # As one strip, the whole picture's depths are left in the first thread's scratch.
-        view = _view(world, shot, Manner(zbuffer=True), picture, picture.height.bit_length())
-        if not self._run(world, shot, view, picture):
+        if not self._run(world, [shot], Manner(zbuffer=True), [picture], picture.height.bit_length()):
             return np.empty(0)
         w = self._sort_spaces[0].depths[: picture.rows.size].reshape(picture.rows.shape)[:, : picture.width]
         return 1 / w[w > 0].astype(np.float64)
 
-    def _run(self, world: World, shot: Shot, view: View, picture: Picture) -> bool:
+    def _run(
+        self,
+        world: World,
+        shots: Sequence[Shot],
+        manner: Manner,
+        pictures: Sequence[Picture],
+        strip_shift: int,
+    ) -> bool:
         """Returns whether any triangle was on the screen."""
-        scene, strips = self._packer.pack(world), (view.height - 1 >> view.strip_shift) + 1
-        batches = self._geometry(scene, view, world.poses, _lights(world, shot.camera), strips)
+        views = np.array([_view(world, shot, manner, pictures[0], strip_shift) for shot in shots], VIEW)
+        scene, strips = self._packer.pack(world), (pictures[0].height - 1 >> strip_shift) + 1
+        batches = self._geometry(scene, views, world.poses, _lights(world, shots[0].camera), strips)
 
-        longest = int(np.diff(batches.starts.sum(axis=0)).max())
-        depth_size = picture.rows.shape[1] << view.strip_shift
+        starts = batches.starts.reshape(-1, len(shots), strips + 1).sum(axis=0)
+        longest = int((starts[:, 1:] - starts[:, :-1]).max())
+        depth_size = pictures[0].rows.shape[1] << strip_shift
         space = self._sort_spaces[0]
         if longest > space.keys.shape[1] or depth_size > len(space.depths):
             sizes = max(longest * 3 // 2, space.keys.shape[1]), max(depth_size, len(space.depths))
             self._sort_spaces = [_sort_space(*sizes) for _ in range(self._threads)]
-        arguments = view, scene.bands, batches, batches.triangles.reshape(-1), picture.rows.reshape(-1)
-        share(draw_strips, arguments, self._sort_spaces[:strips])
+        for eye, picture in enumerate(pictures):
+            share(
+                draw_strips,
+                (views, eye, scene.bands, batches, picture.rows.reshape(-1)),
+                self._sort_spaces[:strips],
+            )
         return longest > 0
 
-    def _geometry(self, scene: Scene, view: View, poses: Floats, lights: Array, strips: int) -> Batches:
+    def _geometry(self, scene: Scene, views: Array, poses: Floats, lights: Array, strips: int) -> Batches:
         meshes, chunks = self._packer.store.buffers, len(scene.chunks) - 1
+        count = chunks * len(views)
         if self._workspaces[0] is not meshes:
             self._workspaces = meshes, [_workspace(meshes) for _ in range(self._threads)]
-        if len(self._batches.starts) != chunks:
-            guess = min(self._packer.chunk_work, 1 << 14)
-            self._batches = _batches(chunks, strips, guess, 2 * guess)
+        if len(self._batches.starts) != count:
+            guess = min(self._packer.chunk_work, 1 << 14) + LANES
+            self._batches = _batches(count, strips, guess, 2 * guess)
         elif self._batches.starts.shape[1] != strips + 1:
-            self._batches = self._batches._replace(starts=np.empty((chunks, strips + 1), np.int64))
+            self._batches = self._batches._replace(starts=np.empty((count, strips + 1), np.int64))
         while True:
             batches = self._batches
-            share(draw_geometry, (view, scene, meshes, poses, lights, batches), self._workspaces[1][:chunks])
+            share(draw_geometry, (views, scene, meshes, poses, lights, batches), self._workspaces[1][:chunks])
             triangles, listed = batches.needed.max(axis=0).tolist()
-            room = batches.triangles.shape[1], batches.listed.shape[1]
+            room = batches.room, batches.listed.shape[1]
             if triangles <= room[0] and listed <= room[1]:
                 return batches
             self._batches = _batches(
-                chunks, strips, max(triangles * 5 // 4, room[0]), max(listed * 2, room[1])
+                count, strips, max(triangles * 5 // 4, room[0]), max(listed * 2, room[1])
             )
 
 
-def _batches(chunks: int, strips: int, triangles: int, listed: int) -> Batches:
-    # Starting on a cache line keeps each 64-byte triangle in one.
-    memory = np.empty((chunks * triangles + 1) * TRIANGLE.itemsize, np.uint8)
-    aligned = memory[-memory.ctypes.data % 64 :][: chunks * triangles * TRIANGLE.itemsize]
+def _batches(count: int, strips: int, room: int, listed: int) -> Batches:
     return Batches(
-        aligned.view(TRIANGLE).reshape(chunks, triangles),
-        np.empty((chunks, listed), np.uint32),
-        np.empty((chunks, strips + 1), np.int64),
-        np.empty((chunks, 2), np.int64),
+        Triangles(*(np.empty(count * room, kind) for kind in (ENTRY, MARK, PLANE, SHAPE))),
+        room,
+        np.empty((count, listed), np.uint32),
+        np.empty((count, strips + 1), np.int64),
+        np.empty((count, 2), np.int64),
     )
 
 
 def _workspace(meshes: Meshes) -> Workspace:
-    # The spare entries keep two threads' small arrays off one cache line.
+    # The spare entries take the last lanes, and keep two threads' small arrays off one cache line.
     vertices, faces = (
-        int(meshes.clusters[name].max(initial=0)) + 32 for name in ("vertex_count", "face_count")
+        int(meshes.clusters[name].max(initial=0)) + 64 for name in ("vertex_count", "face_count")
     )
-    x, y, w = np.empty((3, vertices), np.float32)
-    kept, stamps = np.empty((2, faces), np.uint32)
-    return Workspace(x, y, w, np.empty(vertices, np.int32), kept, stamps, np.empty(RING_SHAPE))
+    return Workspace(
+        sights=np.zeros(MOST_EYES + 1, SIGHT),
+        points=np.zeros(vertices, POINT),
+        wanted=np.zeros(faces, np.uint8),
+        lit=np.zeros(faces, np.bool_),
+        backs=np.zeros(faces, np.int32),
+        face_colours=np.zeros(2 * faces, np.uint32),
+        face_styles=np.zeros(2 * faces, np.int32),
+        kept=np.zeros(faces, np.uint32),
+        styles=np.zeros(faces, np.int32),
+        depths=np.zeros(faces),
+        colours=np.zeros(3 * faces, np.uint32),
+        ring=np.zeros(RING_SHAPE),
+    )
 
 
 def _sort_space(triangles: int, depths: int) -> SortSpace:
@@ -133,32 +174,34 @@ def _sort_space(triangles: int, depths: int) -> SortSpace:
     )
 
 
-def _view(world: World, shot: Shot, manner: Manner, picture: Picture, strip_shift: int) -> View:
+def _view(world: World, shot: Shot, manner: Manner, picture: Picture, strip_shift: int) -> tuple[object, ...]:
+    """One row of VIEW."""
     *axes, (ex, ey, ez) = shot.pose[:3].T.tolist()
     right, up, forward = ((x, y, z, -(x * ex + y * ey + z * ez)) for x, y, z in axes)
     focal, backdrop = shot.zoom * picture.width / 2, world.backdrop
-    return View(
-        to_camera=(right, up, forward),
-        eye=(ex, ey, ez),
-        focal_x=float(focal),
-        focal_y=float(focal * manner.pixel_aspect),
-        centre_x=picture.width * (0.5 + float(shot.shift)) - 0.5,
-        centre_y=picture.height / 2 - 0.5,
-        hither=float(shot.camera.hither),
-        yon=float(shot.camera.yon),
-        detail=float(focal / manner.samples),
-        pen=float(manner.samples),
-        ambient=float(world.ambient),
-        band_scale=200 / picture.height,
-        width=picture.width,
-        height=picture.height,
-        strip_shift=strip_shift,
-        sky=word(world.palette.rgb(backdrop.sky)),
-        ground=word(world.palette.rgb(backdrop.sky if backdrop.ground is None else backdrop.ground)),
-        zbuffer=bool(manner.zbuffer),
-        wireframe=bool(manner.wireframe),
-        stipple=bool(manner.stipple),
-    )
+    fields = {
+        "to_camera": (right, up, forward),
+        "eye": (ex, ey, ez),
+        "focal_x": focal,
+        "focal_y": focal * manner.pixel_aspect,
+        "centre_x": picture.width * (0.5 + shot.shift) - 0.5,
+        "centre_y": picture.height / 2 - 0.5,
+        "hither": shot.camera.hither,
+        "yon": shot.camera.yon,
+        "detail": focal / manner.samples,
+        "pen": manner.samples,
+        "ambient": world.ambient,
+        "band_scale": 200 / picture.height,
+        "width": picture.width,
+        "height": picture.height,
+        "strip_shift": strip_shift,
+        "sky": word(world.palette.rgb(backdrop.sky)),
+        "ground": word(world.palette.rgb(backdrop.sky if backdrop.ground is None else backdrop.ground)),
+        "zbuffer": manner.zbuffer,
+        "wireframe": manner.wireframe,
+        "stipple": manner.stipple,
+    }
+    return tuple(fields[name] for name in VIEW.names or ())
 
 
 def _lights(world: World, camera: Camera) -> Array:

@@ -1,264 +1,183 @@
-"""The pipeline, top to bottom. A picture is two kernel calls, each shared between the threads.
+"""The pipeline, top to bottom. A picture or a stereo pair is two kernels, each shared between the threads.
 
 draw_geometry   for each object: cull, choose the level of detail
-                  for each cluster: cull, transform, project, remove back faces
-                    for each polygon left: light, clip, make the sort key
-draw_strips     for each strip of rows: clear, depth sort, scan convert
+                  for each cluster, and each eye: cull, transform, project, remove back faces,
+                    light (once for both eyes), make sort keys, clip, make stamps
+draw_strips     for each strip of rows: depth sort, clear, fill
 """
 
-from vrtools.render.backface import corners_of, faces_eye, frontness, keep_covering, keep_facing, must_clip
-from vrtools.render.clip import emit_clipped, put
-from vrtools.render.colour import OPAQUE, tint
+from vrtools.render.backface import keep_visible
 from vrtools.render.cull import choose_level, out_of_view
-from vrtools.render.jit import inline, int64, kernel, routine, uint64
-from vrtools.render.lanes import take
-from vrtools.render.light import light_polygon, light_vertex
-from vrtools.render.project import corner_of, emit, project_cluster
+from vrtools.render.emit import emit_kept
+from vrtools.render.jit import inline, int64, kernel
+from vrtools.render.lanes import LANES
+from vrtools.render.light import colour_kept, light_corners, light_faces
+from vrtools.render.memory import prefetch, take
+from vrtools.render.project import project_cluster
 from vrtools.render.records import (
-    BANDED,
-    METAL,
-    SMOOTH,
-    STAMPED,
-    TRANSLUCENT,
-    YIELDS,
     Array,
     Batches,
+    Cluster,
+    Lighting,
     Matrix,
     Meshes,
-    Placed,
     Record,
     Scene,
     SortSpace,
+    Triangles,
     View,
     Workspace,
 )
 from vrtools.render.scan import Strip, clear, fill
-from vrtools.render.sort import (
-    TRANSLUCENT_LAST,
-    line_depth,
-    list_by_strip,
-    object_order,
-    outline_depths,
-    polygon_key,
-    sort_strip,
-    triangle_depths,
-)
-from vrtools.render.stamp import TOO_LARGE
-from vrtools.render.stroke import emit_stroke
-from vrtools.render.transform import compose, matrix_of, move, normal_matrix, vector_of, vertex_of
-from vrtools.scene.node import BEHIND
+from vrtools.render.sort import find_depths, object_order
+from vrtools.render.strips import list_by_strip, sort_strip
+from vrtools.render.stroke import emit_strokes
+from vrtools.render.transform import compose, matrix_of, move, vector_of
+
+_AHEAD = 12  # How many triangles before its turn each one is asked of memory.
 
 
 @kernel
 def draw_geometry(
     counter: Array,
     space: Workspace,
-    view: View,
+    views: Array,
     scene: Scene,
     meshes: Meshes,
     poses: Array,
     lights: Array,
     batches: Batches,
 ) -> None:
-    """Turn chunks of the world into batches of lit triangles on the screen."""
+    """Turn chunks of the world into batches of lit triangles on the screen, one batch for each view."""
+    eyes, positional = len(views), False
+    for i in range(len(lights)):
+        positional |= lights[i].reach != 0
     while True:
         chunk = take(counter)
         if chunk >= len(scene.chunks) - 1:
             return
-        out, count = batches.triangles[chunk], int64(0)
+        for eye in range(eyes):
+            space.sights[eye].count = 0
         for number in range(scene.chunks[chunk], scene.chunks[chunk + 1]):
             piece = scene.pieces[number]
             item = scene.objects[piece.object]
             to_world = compose(matrix_of(poses[item.node]), matrix_of(item.shape))
-            centre = move(view.to_camera, move(to_world, vector_of(item.centre)))
-            chosen = (
-                -1
-                if out_of_view(view, centre, item.reach)
-                else choose_level(view, scene.levels, item, centre[2])
+            lighting = Lighting(
+                lights, views[0].ambient, positional, scene.lit_shades, scene.surfaces[item.first_slot :]
             )
-            if chosen < 0:
-                continue
-            placed, level = _place(view, scene, item, to_world, centre[2]), scene.levels[chosen]
-            first, size = level.first_cluster, level.cluster_count
-            for at in range(size * piece.part // piece.parts, size * (piece.part + 1) // piece.parts):
-                cluster = meshes.clusters[first + at]
-                middle = move(placed.to_camera, vector_of(cluster.centre))
-                if size > 1 and out_of_view(view, middle, cluster.radius * item.stretch):
+            for eye in range(eyes):
+                _look_at(views[eye], scene, item, to_world, space.sights[eye])
+            for leader in range(eyes):  # The first eye to see each level of detail.
+                chosen = space.sights[leader].level
+                if chosen < 0 or (leader > 0 and chosen == space.sights[0].level):
                     continue
-                project_cluster(view, placed.to_camera, meshes, cluster, space)
-                if cluster.strokes or view.wireframe:
-                    count = _draw_strokes(out, count, view, scene, meshes, lights, placed, cluster, space)
-                    continue
-                kept = keep_covering(meshes, cluster, space)
-                shown = 0.0 if item.two_sided else -1.0 if placed.mirrored else 1.0
-                kept = keep_facing(meshes, cluster, space, kept, shown)
-                count = _draw_faces(out, count, view, scene, meshes, lights, placed, cluster, space, kept)
-        list_by_strip(batches, chunk, count)
+                first, size = scene.levels[chosen].first_cluster, scene.levels[chosen].cluster_count
+                for at in range(size * piece.part // piece.parts, size * (piece.part + 1) // piece.parts):
+                    facts = meshes.clusters[first + at]
+                    cluster = _cluster(meshes, facts)
+                    for group in range(cluster.face_count // LANES + 1):
+                        space.lit[group] = False
+                    for eye in range(leader, eyes):
+                        view, sight = views[eye], space.sights[eye]
+                        to_camera = matrix_of(sight.to_camera)
+                        middle, radius = (
+                            move(to_camera, vector_of(facts.centre)),
+                            facts.radius * item.stretch,
+                        )
+                        if sight.level != chosen or (size > 1 and out_of_view(view, middle, radius)):
+                            continue
+                        project_cluster(view, to_camera, cluster, space.points)
+                        out, kept = _batch(batches, chunk * eyes + eye), 0
+                        if not cluster.strokes:
+                            kept = keep_visible(item, to_camera, cluster, space, view.wireframe)
+                            light_faces(lighting, item, to_world, cluster, space)
+                            colour_kept(item, space, kept)
+                        if cluster.strokes or view.wireframe:
+                            sight.count = emit_strokes(
+                                out, sight.count, view, item, sight, lighting.surfaces, cluster, space, kept
+                            )
+                            continue
+                        if cluster.smooth:
+                            light_corners(lighting, item, to_world, cluster, space, kept)
+                        find_depths(view, item, cluster, space, kept)
+                        sight.count = emit_kept(out, sight.count, view, item, sight, cluster, space, kept)
+        for eye in range(eyes):
+            batch = chunk * eyes + eye
+            list_by_strip(
+                _batch(batches, batch).entries,
+                space.sights[eye].count,
+                batches.listed[batch],
+                batches.starts[batch],
+                batches.needed[batch],
+            )
 
 
 @kernel
 def draw_strips(
-    counter: Array,
-    space: SortSpace,
-    view: View,
-    bands: Array,
-    batches: Batches,
-    triangles: Array,
-    pixels: Array,
+    counter: Array, space: SortSpace, views: Array, eye: int, bands: Array, batches: Batches, pixels: Array
 ) -> None:
-    """Paint strips of the picture, each from far to near. `triangles` is the batches' own, end to end."""
+    """Paint strips of one eye's picture, each from far to near."""
+    view, triangles = views[eye], batches.triangles
     pitch = len(pixels) // view.height
     while True:
         number = take(counter)
         if number >= batches.starts.shape[1] - 1:
             return
         top = number << view.strip_shift
-        strip = Strip(pixels, space.depths, pitch, top, min(top + (1 << view.strip_shift), view.height))
-        row, count = sort_strip(batches, number, space)
+        strip = Strip(
+            pixels[top * pitch :], space.depths, pitch, top, min(top + (1 << view.strip_shift), view.height)
+        )
+        row, count = sort_strip(batches, eye, len(views), number, space)
         clear(view, strip, view.zbuffer and count > 0)
         order = space.numbers[row]
         for i in range(count):
-            fill(view, bands, strip, triangles[order[i]])
+            soon = order[min(i + _AHEAD, count - 1)]
+            prefetch(triangles.marks, soon)
+            if view.zbuffer:
+                prefetch(triangles.planes, soon)
+            fill(view, bands, strip, triangles, order[i])
 
 
 @inline
-def _place(view: View, scene: Scene, item: Record, to_world: Matrix, depth: float) -> Placed:
-    return Placed(
-        to_world,
-        compose(view.to_camera, to_world),
-        normal_matrix(to_world, item.mirrored),
-        int64(item.first_slot),
-        int64(item.depth_type),
-        object_order(view, scene.splits, item, move(to_world, vector_of(item.centre)), depth),
-        depth + item.reach,
-        2 * item.reach,
-        YIELDS if item.split >= 0 or item.depth_type & BEHIND else 0,
-        item.mirrored,
+def _look_at(view: View, scene: Scene, item: Record, to_world: Matrix, sight: Record) -> None:
+    """Fill in how an eye sees an object."""
+    from_world, centre = matrix_of(view.to_camera), move(to_world, vector_of(item.centre))
+    seen = move(from_world, centre)
+    sight.level = (
+        -1 if out_of_view(view, seen, item.reach) else choose_level(view, scene.levels, item, seen[2])
+    )
+    if sight.level >= 0:
+        sight.order, sight.far = object_order(view, scene.splits, item, centre, seen[2]), seen[2] + item.reach
+        rows, to = compose(from_world, to_world), sight.to_camera
+        for i in range(3):
+            to[i, 0], to[i, 1], to[i, 2], to[i, 3] = rows[i]
+
+
+@inline
+def _cluster(meshes: Meshes, facts: Record) -> Cluster:
+    vertex, face = facts.first_vertex, facts.first_face
+    return Cluster(
+        meshes.x[vertex:],
+        meshes.y[vertex:],
+        meshes.z[vertex:],
+        meshes.vertex_looks[vertex:],
+        meshes.faces[face:],
+        meshes.face_looks[face:],
+        meshes.outlines[facts.first_outline :],
+        int64(facts.vertex_count),
+        int64(facts.face_count),
+        facts.smooth,
+        facts.outlined,
+        facts.strokes,
     )
 
 
 @inline
-def _styled(view: View, style: int, key: int, colours: tuple[int, int, int]) -> tuple[int, int]:
-    """A triangle's style and key, now that the colours of its corners are known."""
-    a, b, c = colours
-    if a != b or a != c:
-        style |= SMOOTH
-    if a & b & c & OPAQUE != OPAQUE:
-        return style | TRANSLUCENT, key | TRANSLUCENT_LAST if view.zbuffer else key
-    return style, key
-
-
-@inline
-def _draw_faces(
-    out: Array,
-    count: int,
-    view: View,
-    scene: Scene,
-    meshes: Meshes,
-    lights: Array,
-    placed: Placed,
-    cluster: Record,
-    space: Workspace,
-    kept: int,
-) -> int:
-    base, outlines = cluster.first_vertex, meshes.outlines[cluster.first_outline :]
-    done, depth, nearest, colour, bands = -1, 0.0, 0.0, 0, 0
-    for i in range(kept):
-        face = meshes.faces[cluster.first_face + space.kept[i]]
-        a, b, c = corners_of(meshes.corners, cluster.first_face + space.kept[i])
-        surface = scene.surfaces[uint64(placed.first_slot + face.slot)]
-
-        clipped = must_clip(space, a, b, c)
-        if clipped:
-            front = faces_eye(
-                move(placed.to_camera, vertex_of(meshes, base + a)),
-                move(placed.to_camera, vertex_of(meshes, base + b)),
-                move(placed.to_camera, vertex_of(meshes, base + c)),
-            )
-        else:
-            front = frontness(corner_of(space, a, 0), corner_of(space, b, 0), corner_of(space, c, 0)) > 0
-        back = front == placed.mirrored
-        if back and not surface.two_sided:
-            continue
-
-        # The triangles of one polygon come in a run, and share its depth and its light.
-        if face.outline == 0 or 2 * face.outline + back != done:
-            done, first = 2 * face.outline + back, a
-            if face.outline == 0:
-                depth, nearest = triangle_depths(placed, space.w[a], space.w[b], space.w[c])
-            else:
-                depth, nearest = outline_depths(placed, space.w, outlines, uint64(face.outline))
-                first = outlines[face.outline + uint64(1)]
-            colour, bands = light_polygon(
-                view, scene, lights, placed, surface, face, vertex_of(meshes, base + first), back
-            )
-        if nearest * view.yon < 1:
-            continue
-
-        colours = colour, colour, colour
-        if cluster.smooth and surface.kind < METAL:
-            colours = (
-                light_vertex(view, scene, meshes, lights, placed, surface, base + a, colour, back),
-                light_vertex(view, scene, meshes, lights, placed, surface, base + b, colour, back),
-                light_vertex(view, scene, meshes, lights, placed, surface, base + c, colour, back),
-            )
-        style = placed.style | (BANDED if surface.kind >= METAL else 0)
-        style, key = _styled(view, style, polygon_key(placed, depth), colours)
-        if clipped:
-            for at, vertex in enumerate((a, b, c)):
-                put(space.ring, at, move(placed.to_camera, vertex_of(meshes, base + vertex)), colours[at])
-            count = emit_clipped(out, count, view, space.ring, front, bands, key, style)
-        else:
-            if not style & SMOOTH:
-                colours = colours[0], bands, int64(space.stamps[i])
-                style |= STAMPED if space.stamps[i] != TOO_LARGE else 0
-            corners = (
-                corner_of(space, a, colours[0]),
-                corner_of(space, b, colours[1]),
-                corner_of(space, c, colours[2]),
-            )
-            count = emit(out, count, view, corners, key, style)
-    return count
-
-
-@routine
-def _draw_strokes(
-    out: Array,
-    count: int,
-    view: View,
-    scene: Scene,
-    meshes: Meshes,
-    lights: Array,
-    placed: Placed,
-    cluster: Record,
-    space: Workspace,
-) -> int:
-    """Lines and points, which are never lit; or for a wireframe, the edges of the front faces."""
-    base, outlines, done = cluster.first_vertex, meshes.outlines[cluster.first_outline :], 0
-    for number in range(cluster.first_face, cluster.first_face + cluster.face_count):
-        face, (a, b, c) = meshes.faces[number], corners_of(meshes.corners, number)
-        surface = scene.surfaces[placed.first_slot + face.slot]
-        colour, ends, edges = int64(surface.unlit), meshes.corners[3 * int64(number) :][:3], 1
-        if not cluster.strokes:
-            back = placed.mirrored == faces_eye(
-                move(placed.to_camera, vertex_of(meshes, base + a)),
-                move(placed.to_camera, vertex_of(meshes, base + b)),
-                move(placed.to_camera, vertex_of(meshes, base + c)),
-            )
-            if (back and not surface.two_sided) or 0 < face.outline == done:
-                continue
-            if face.outline:
-                done, ends = face.outline + 0, outlines[face.outline + 1 :][: outlines[face.outline]]
-            first, edges = vertex_of(meshes, base + ends[0]), len(ends)
-            colour = light_polygon(view, scene, lights, placed, surface, face, first, back)[0] | OPAQUE
-        for edge in range(edges):
-            start, end = ends[edge], ends[(edge + 1) % len(ends)]
-            if max(space.w[start], space.w[end]) * view.yon < 1:
-                continue
-            tints = tint(colour, meshes.tints[base + start]), tint(colour, meshes.tints[base + end])
-            put(space.ring, 0, move(placed.to_camera, vertex_of(meshes, base + start)), tints[0])
-            put(space.ring, 1, move(placed.to_camera, vertex_of(meshes, base + end)), tints[1])
-            depth = line_depth(placed, space.w[start], space.w[end])
-            style, key = _styled(view, 0, polygon_key(placed, depth), (tints[0], tints[1], tints[1]))
-            count = emit_stroke(out, count, view, space.ring, key, style)
-    return count
+def _batch(batches: Batches, number: int) -> Triangles:
+    every, start = batches.triangles, number * batches.room
+    return Triangles(
+        every.entries[start : start + batches.room],
+        every.marks[start:],
+        every.planes[start:],
+        every.shapes[start:],
+    )

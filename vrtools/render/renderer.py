@@ -74,14 +74,15 @@ class Renderer:
             stereo = replace(world.stereo, mode=None if stereo == "off" else stereo)
         camera = camera or self.starting_camera(world, stereo)
         if stereo is None or stereo.mode is None:
-            shot = Shot(camera, camera.pose, camera.zoom)
-            return self._eye(world, shot, self._picture("screen", self.width, self.height), overlay).rgb
+            screen = self._picture("screen", self.width, self.height)
+            self._paint(world, [Shot(camera, camera.pose, camera.zoom)], [screen], overlay)
+            return screen.rgb
 
         stereo = self.settle(world, stereo, camera if world.cameras.automatic else world.start)
         if stereo.mode == "sequential":
             self._last_side = -self._last_side
-            return self._side(world, camera, stereo, self._last_side, overlay).rgb
-        left, right = (self._side(world, camera, stereo, side, overlay) for side in (LEFT, RIGHT))
+            return self._eyes(world, camera, stereo, [self._last_side], overlay)[0].rgb
+        left, right = self._eyes(world, camera, stereo, [LEFT, RIGHT], overlay)
         screen = self._picture("screen", self.width, self.height)
         if min(self.width, self.height) == 1:  # No room for two.
             return left.rgb
@@ -115,30 +116,35 @@ class Renderer:
             stereo = replace(stereo, eye_spacing=(stereo.convergence or 0) * _SPACING_PER_CONVERGENCE)
         return stereo
 
-    def _side(
-        self, world: World, camera: Camera, stereo: Stereo, side: int, overlay: Overlay | None
-    ) -> Picture:
-        picture = self._picture(f"eye {side}", *self.eye_size(stereo.mode))
-        self._eye(world, eye_shot(camera, stereo, side), picture, overlay)
-        if (stereo.left if side == LEFT else stereo.right).mirrored:
-            picture.pixels[:] = picture.pixels[:, ::-1]
-        return picture
+    def _eyes(
+        self, world: World, camera: Camera, stereo: Stereo, sides: list[int], overlay: Overlay | None
+    ) -> list[Picture]:
+        pictures = [self._picture(f"eye {side}", *self.eye_size(stereo.mode)) for side in sides]
+        self._paint(world, [eye_shot(camera, stereo, side) for side in sides], pictures, overlay)
+        for side, picture in zip(sides, pictures, strict=True):
+            if (stereo.left if side == LEFT else stereo.right).mirrored:
+                picture.pixels[:] = picture.pixels[:, ::-1]
+        return pictures
 
-    def _eye(self, world: World, shot: Shot, picture: Picture, overlay: Overlay | None) -> Picture:
+    def _paint(
+        self, world: World, shots: list[Shot], pictures: list[Picture], overlay: Overlay | None
+    ) -> None:
         manner = Manner((self.hidden or world.hidden) == "zbuffer", self.wireframe)
         if self.classic:
-            self._paint_classic(world, shot, manner, picture)
+            for shot, picture in zip(shots, pictures, strict=True):
+                self._paint_classic(world, shot, manner, picture)
         elif (samples := self.supersample) > 1:
-            large = self._picture("large", picture.width * samples, picture.height * samples)
-            self._painter.paint(world, shot, replace(manner, samples=samples), large)
-            picture.paste(large.image().reduce(samples))
+            large = self._picture("large", pictures[0].width * samples, pictures[0].height * samples)
+            for shot, picture in zip(shots, pictures, strict=True):
+                self._painter.paint(world, [shot], replace(manner, samples=samples), [large])
+                picture.paste(large.image().reduce(samples))
         else:
-            self._painter.paint(world, shot, manner, picture)
+            self._painter.paint(world, shots, manner, pictures)
         if has_compiled():
             compile_layouts()
         if overlay:
-            overlay(picture.rgb)
-        return picture
+            for picture in pictures:
+                overlay(picture.rgb)
 
     def _paint_classic(self, world: World, shot: Shot, manner: Manner, picture: Picture) -> None:
         width = max(round(CLASSIC_SCREEN[0] * picture.width / self.width), 1)
@@ -146,7 +152,7 @@ class Renderer:
         window = world.viewing.window if (width, height) == CLASSIC_SCREEN else None
         small = self._picture("small", *(window[2:] if window else (width, height)))
         aspect = picture.width / width / (picture.height / height)
-        self._painter.paint(world, shot, replace(manner, stipple=True, pixel_aspect=aspect), small)
+        self._painter.paint(world, [shot], replace(manner, stipple=True, pixel_aspect=aspect), [small])
         classic.to_palette(small, world.palette)
         image = small.image()
         if window:

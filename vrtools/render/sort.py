@@ -1,4 +1,4 @@
-"""Depth sort: the order of painting, as one integer key for each polygon, and a radix sort on it.
+"""Depth sort: the order of painting, as one integer key for each polygon.
 
 From the top bit down, a key holds:
 
@@ -9,19 +9,19 @@ From the top bit down, a key holds:
     10 bits  which unit, so that two at the same depth do not mingle
     14 bits  the polygon's depth within its unit
 
-Equal keys keep the order of the file. The picture is sorted and filled a strip of rows at a time, so
-that both the list and the pixels stay in cache, and threads share nothing.
+Equal keys keep the order of the file.
 """
 
-import numpy as np
+import math
 
 from vrtools.render.jit import inline, int64, routine, uint64
-from vrtools.render.records import Array, Batches, Placed, Record, SortSpace, Vector, View
+from vrtools.render.lanes import LANES, Lanes, double, float_bits, least, most, single, where, whole, wide
+from vrtools.render.memory import load, pick, store
+from vrtools.render.records import Array, Cluster, Record, Vector, View, Workspace
 from vrtools.render.transform import dot, vector_of
 from vrtools.scene.node import AS_UNIT, BEHIND, BY_AVERAGE
 
 TRANSLUCENT_LAST = 1 << 62
-MOST_DIGIT_BITS = 11
 
 
 @inline
@@ -49,9 +49,9 @@ def _group_rank(splits: Array, own_split: int, centre: Vector, eye: Vector) -> i
 
 
 @inline
-def _depth_bits(w: float) -> int:
+def _depth_bits(w: Lanes) -> Lanes:
     """Positive floats are in the same order as their bits."""
-    return (int64(np.float32(w).view(np.int32)) & 0x7FFFFFFF) >> 6 << 24
+    return wide((float_bits(single(w)) & 0x7FFFFFFF) >> 6) << 24
 
 
 @inline
@@ -59,107 +59,52 @@ def object_order(view: View, splits: Array, item: Record, centre: Vector, depth:
     """The part of the key that an object's polygons share. `centre` is in the world's frame."""
     order = 0 if item.depth_type & BEHIND else 1 << 49
     if len(splits):
-        order |= _group_rank(splits, int64(item.split), centre, view.eye) << 50
+        order |= _group_rank(splits, int64(item.split), centre, vector_of(view.eye)) << 50
     if item.depth_type & AS_UNIT:
         order |= _depth_bits(1 / max(depth, view.hither)) | (item.unit & 1023) << 14
     return order
 
 
 @inline
-def polygon_key(placed: Placed, w: float) -> int:
+def polygon_key(item: Record, sight: Record, w: Lanes) -> Lanes:
     """The whole key for a polygon that is sorted at this w."""
-    if placed.depth_type & AS_UNIT:
-        return placed.order | min(max(int((placed.far - 1 / w) / placed.diameter * 16383), 0), 16383)
-    return placed.order | _depth_bits(w)
+    if item.depth_type & AS_UNIT:
+        within = (sight.far - 1 / w) / (2 * item.reach) * 16383
+        return sight.order | wide(whole(least(most(within, 0.0), 16383.0)))
+    return sight.order | _depth_bits(w)
 
 
 @inline
-def triangle_depths(placed: Placed, a: float, b: float, c: float) -> tuple[float, float]:
-    """From the w of its corners, the w to sort a triangle by (deepest or average), and the nearest."""
-    by = 3 / (1 / a + 1 / b + 1 / c) if placed.depth_type & BY_AVERAGE else min(a, b, c) * 1.0
-    return by, max(a, b, c) * 1.0
-
-
-@inline
-def line_depth(placed: Placed, a: float, b: float) -> float:
+def line_depth(item: Record, a: float, b: float) -> float:
     """The w to sort a line by."""
-    return 2 / (1 / a + 1 / b) if placed.depth_type & BY_AVERAGE else min(a, b) * 1.0
+    return 2 / (1 / a + 1 / b) if item.depth_type & BY_AVERAGE else min(a, b) * 1.0
 
 
 @inline
-def outline_depths(placed: Placed, ws: Array, outlines: Array, at: int) -> tuple[float, float]:
-    """The same for a polygon of any size."""
-    size, deepest, nearest, total = outlines[at], np.inf, 0.0, 0.0
+def find_depths(view: View, item: Record, cluster: Cluster, space: Workspace, kept: int) -> None:
+    """Note the w to sort each kept face by: its polygon's deepest or average; -1 if that is all past yon."""
+    average = item.depth_type & BY_AVERAGE != 0
+    for first in range(0, kept, LANES):
+        i, j, k, _ = pick(cluster.faces, load(space.kept, first))
+        a, b, c = pick(space.points, i)[2], pick(space.points, j)[2], pick(space.points, k)[2]
+        by = 3 / (1 / double(a) + 1 / double(b) + 1 / double(c)) if average else double(least(least(a, b), c))
+        store(space.depths, first, where(double(most(most(a, b), c)) * view.yon < 1, -1.0, by))
+
+    done, depth = uint64(0), 0.0
+    for at in range(uint64(kept if cluster.outlined else 0)):
+        outline = uint64(cluster.faces[space.kept[at]].outline)
+        if outline:
+            if outline != done:  # The triangles of one polygon come in a run.
+                done, depth = outline, _outline_depth(view, average, space.points, cluster.outlines, outline)
+            space.depths[at] = depth
+
+
+@inline
+def _outline_depth(view: View, average: bool, points: Array, outlines: Array, at: int) -> float:
+    size, deepest, nearest, total = outlines[at], math.inf, 0.0, 0.0
     for corner in range(at + uint64(1), at + uint64(1) + size):
-        w = np.float64(ws[outlines[corner]])
-        deepest, nearest = min(deepest, w), max(nearest, w)
-        if placed.depth_type & BY_AVERAGE:
+        w = double(points[outlines[corner]].w)
+        deepest, nearest = least(deepest, w), most(nearest, w)
+        if average:
             total += 1 / w
-    return size / total if placed.depth_type & BY_AVERAGE else deepest, nearest
-
-
-@routine
-def list_by_strip(batches: Batches, chunk: int, count: int) -> None:
-    """Group a chunk's triangles by the strips that they touch, if there is room, and note the room needed."""
-    triangles, listed, starts = batches.triangles[chunk], batches.listed[chunk], batches.starts[chunk]
-    for strip in range(len(starts)):
-        starts[strip] = 0
-    for i in range(min(count, len(triangles))):
-        for strip in range(triangles[i].strips[0] + 0, triangles[i].strips[1] + 1):
-            starts[strip] += 1
-    for strip in range(1, len(starts)):
-        starts[strip] += starts[strip - 1]
-    batches.needed[chunk, 0], batches.needed[chunk, 1] = count, starts[-1]
-    if count > len(triangles) or starts[-1] > len(listed):
-        return
-    for i in range(count - 1, -1, -1):  # Backward, which leaves each count at the start of its group.
-        triangle = triangles[uint64(i)]
-        for strip in range(triangle.strips[0] + 0, triangle.strips[1] + 1):
-            starts[strip] -= 1
-            listed[uint64(starts[strip])] = i
-
-
-@inline
-def _radix_pass(space: SortSpace, row: int, count: int, shift: int, bits: int) -> None:
-    """A stable counting sort on one digit, from one row of the scratch to the other."""
-    keys, numbers, counts, mask = space.keys[row], space.numbers[row], space.counts, (1 << bits) - 1
-    sorted_keys, sorted_numbers = space.keys[1 - row], space.numbers[1 - row]
-    for digit in range(mask + 1):
-        counts[digit] = 0
-    for i in range(count):
-        counts[uint64(keys[i] >> shift & mask)] += 1
-    total = 0
-    for digit in range(mask + 1):
-        counts[digit], total = total, total + counts[digit]
-    for i in range(count):
-        digit = uint64(keys[i] >> shift & mask)
-        to = counts[digit]
-        sorted_keys[to], sorted_numbers[to], counts[digit] = keys[i], numbers[i], to + 1
-
-
-@routine
-def sort_strip(batches: Batches, strip: int, space: SortSpace) -> tuple[int, int]:
-    """List the triangles that touch a strip in the order of painting, numbered through all the chunks.
-
-    Returns the row of `space.numbers` that holds them, and how many there are.
-    """
-    count, any_set, all_set = 0, 0, -1
-    for chunk in range(len(batches.starts)):
-        triangles, listed = batches.triangles[chunk], batches.listed[chunk]
-        for at in range(batches.starts[chunk, strip], batches.starts[chunk, strip + 1]):
-            number = listed[uint64(at)]
-            key = triangles[number].key
-            space.keys[0, uint64(count)] = key
-            space.numbers[0, uint64(count)] = chunk * len(triangles) + number
-            count, any_set, all_set = count + 1, any_set | key, all_set & key
-
-    # Only the bits that differ between keys need sorting: in a plain world, two or three digits.
-    varying, shift, row = any_set & ~all_set, 0, 0
-    bits = MOST_DIGIT_BITS if count > 1500 else 8 if count > 60 else 5
-    while shift < 63 and varying >> shift:
-        if varying >> shift & 1:
-            _radix_pass(space, row, count, shift, bits)
-            shift, row = shift + bits, 1 - row
-        else:
-            shift += 1
-    return row, count
+    return -1.0 if nearest * view.yon < 1 else size / total if average else deepest

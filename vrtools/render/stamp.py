@@ -1,50 +1,31 @@
 """Scan conversion for triangles of a few pixels, which are nearly all the triangles of a detailed scene.
 
-Such a triangle fits a stamp of 8 by 4 pixels. Its three edges are tested at all 32 pixel centres at once,
-before it is lit, and it is dropped if it covers none. The result is exactly that of `scan`: corners are
-whole 256ths of a pixel, so at this size single precision does not round.
+Such a triangle fits a stamp of 8 by 8 pixels, and what it covers is then one 64-bit word, a byte for each
+row. Eight triangles are converted at once, and those that turn out to cover nothing go no further.
 """
 
-import numpy as np
+from vrtools.render.edges import Edges, span
+from vrtools.render.jit import inline
+from vrtools.render.lanes import LANES, Lanes, double, least, mask_of, most, spread, where, wide
+from vrtools.render.records import Corner
 
-from vrtools.render.jit import float32, inline, int64
-from vrtools.render.lanes import LANES, STAMP_ROWS, above
-from vrtools.render.records import Workspace
-
-TOO_LARGE = 0xFFFFFFFF  # No triangle that fits a stamp can fill it.
-# A centre on an edge counts as a hair to the right and far less than a hair down: the top-left rule.
-_RIGHT, _DOWN = float32(2.0**-20), float32(2.0**-32)
+STAMP_SIDE = LANES
 
 
 @inline
-def least(a: float, b: float, c: float) -> float:
-    """Unlike `min`, this spends nothing on NaN."""
-    a = a if a < b else b
-    return a if a < c else c
+def box_of(a: Corner, b: Corner, c: Corner) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """From projected corners: the first column and row that may be covered, and those past the last."""
+    i, j, k = a[3] & 0xFFFF, b[3] & 0xFFFF, c[3] & 0xFFFF
+    top, bottom = least(least(a[3], b[3]), c[3]) >> 16, most(most(a[3], b[3]), c[3]) >> 16
+    return least(least(i, j), k), top, most(most(i, j), k), bottom
 
 
 @inline
-def most(a: float, b: float, c: float) -> float:
-    """The same for `max`."""
-    a = a if a > b else b
-    return a if a > c else c
-
-
-@inline
-def _beside_edge(x0: float, y0: float, x1: float, y1: float) -> int:
-    per_x, per_y = y0 - y1, x1 - x0
-    return above((per_x, per_y, x0 * y1 - x1 * y0), -(per_x * _RIGHT + per_y * _DOWN))
-
-
-@inline
-def stamp_of(space: Workspace, a: int, b: int, c: int) -> int:
-    """The pixels that a triangle covers, from the first centre in its box on; or TOO_LARGE."""
-    ax, bx, cx, ay, by, cy = space.x[a], space.x[b], space.x[c], space.y[a], space.y[b], space.y[c]
-    left, top = least(ax, bx, cx), least(ay, by, cy)
-    fits = (most(ax, bx, cx) - left <= float32(LANES)) & (most(ay, by, cy) - top <= float32(STAMP_ROWS))
-    x, y = np.ceil(left), np.ceil(top)
-    first = _beside_edge(ax - x, ay - y, bx - x, by - y)
-    second = _beside_edge(bx - x, by - y, cx - x, cy - y)
-    third = _beside_edge(cx - x, cy - y, ax - x, ay - y)
-    inside = int64(~((first ^ second) | (first ^ third))) & TOO_LARGE  # On one side of all three.
-    return inside if fits & (left >= 0) else TOO_LARGE
+def stamps_of(edges: Edges, left: Lanes, top: Lanes, rows: Lanes, width: int) -> Lanes:
+    """What each triangle covers in so many rows, from the top left of its box."""
+    stamps, row = spread(0), 0
+    while mask_of(rows > row):
+        start, end = span(edges, double(top + row), width)
+        stamps |= wide(where(rows > row, (1 << end - left) - (1 << start - left), 0)) << STAMP_SIDE * row
+        row += 1
+    return stamps

@@ -9,7 +9,7 @@ import numpy as np
 from vrtools.geometry import transforms
 from vrtools.render.colour import OPAQUE, channel, mix
 from vrtools.render.jit import inline, int64, kernel, share
-from vrtools.render.lanes import take
+from vrtools.render.memory import take
 from vrtools.render.painter import Shot
 from vrtools.render.picture import Picture
 from vrtools.render.records import Array

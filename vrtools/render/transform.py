@@ -1,7 +1,9 @@
 """Transform: from a mesh's frame to the world's and the camera's."""
 
 from vrtools.render.jit import inline
-from vrtools.render.records import Array, Matrix, Meshes, Row, Vector
+from vrtools.render.lanes import Lanes
+from vrtools.render.memory import load
+from vrtools.render.records import Array, Cluster, Matrix, Row, Vector
 
 
 @inline
@@ -21,9 +23,15 @@ def vector_of(values: Array) -> Vector:
 
 
 @inline
-def vertex_of(meshes: Meshes, vertex: int) -> Vector:
-    """A packed vertex, in its mesh's frame."""
-    return meshes.x[vertex], meshes.y[vertex], meshes.z[vertex]
+def vertex_of(cluster: Cluster, vertex: int) -> Vector:
+    """One vertex, in its mesh's frame."""
+    return cluster.x[vertex], cluster.y[vertex], cluster.z[vertex]
+
+
+@inline
+def vertices_of(cluster: Cluster, at: Lanes) -> Vector:
+    """Eight vertices, as lanes of x, y and z."""
+    return load(cluster.x, at), load(cluster.y, at), load(cluster.z, at)
 
 
 @inline

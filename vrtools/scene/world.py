@@ -6,6 +6,7 @@ from collections import UserDict
 from collections.abc import Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -280,12 +281,20 @@ class _Poses:
             self._structure = world.revisions.structure
             self._rows = {node: row for row, node in enumerate(world.nodes)}
             self._parents = np.array([self._rows[n.parent] if n.parent else -1 for n in self._rows], np.intp)
-            self._joints = np.empty((len(self._rows), 4, 4))
+            self._joints = np.tile(transforms.IDENTITY, (len(self._rows), 1, 1))
             self.moved = set(self._rows)
         elif not self.moved:
             return self._poses
-        for node in self.moved & self._rows.keys():
-            self._joints[self._rows[node]] = node.joint
+        moved = [node for node in self.moved if node in self._rows]
+        numbers = chain.from_iterable([node.position + node.rotation for node in moved])
+        places, rows = (
+            np.fromiter(numbers, np.float64).reshape(-1, 6),
+            np.fromiter(map(self._rows.get, moved), np.intp),
+        )
+        self._joints[rows, :3, :3], self._joints[rows, :3, 3] = (
+            transforms.rotations(places[:, 3:]),
+            places[:, :3],
+        )
         self.moved.clear()
 
         # Each round doubles the number of ancestors taken in, so a deep chain needs few rounds.
