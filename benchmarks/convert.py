@@ -33,7 +33,7 @@ TOOLS = {
 
 
 def sheet(triangles: int) -> vrtools.Mesh:
-    mesh = terrain("", triangles).world.nodes[0].mesh
+    mesh = terrain(triangles).world.nodes[0].mesh
     return vrtools.Mesh(mesh.vertices.round(4), mesh.polygons)
 
 

@@ -1,27 +1,44 @@
 """The peer: Mesa's llvmpipe, given its best case.
 
-The whole world is one indexed vertex buffer, already placed, drawn by one call with back faces culled.
-Lighting is in the vertex shader, and the picture is not read back while the clock runs.
+The whole world is one indexed vertex buffer, drawn by one call with back faces culled. A still world is
+already placed; a moving one has each frame's matrices worked out beforehand, and only uploads them. Lighting
+is in the vertex shader, and the picture is not read back while the clock runs. It is spared lines, levels of
+detail, metal's bands and glass's blending: see `plain`.
 """
 
 import os
+from dataclasses import replace
 
 import moderngl
 import numpy as np
 
-from vrtools import Camera, World
-from vrtools.scene.flatten import flatten
+from vrtools import Camera, Mesh, World
 
 _VERTEX = """
-#version 330
 uniform mat4 matrix;
-uniform vec3 sun;
-uniform float ambient;
-in vec3 position, normal, colour;
+uniform vec3 light;
+uniform float ambient, intensity;
+uniform sampler2D poses, shades;
+in vec3 position, normal, colour, first_corner, hue_value_lit;
+in float node;
 flat out vec3 lit;
 void main() {
-    gl_Position = matrix * vec4(position, 1);
-    lit = colour * min(ambient + max(dot(normal, sun), 0), 1);
+#if MOVING
+    mat3x4 pose;
+    for (int row = 0; row < 3; row++) pose[row] = texelFetch(poses, ivec2(row, node), 0);
+    #define PLACE(v, w) (vec4(v, w) * pose)
+#else
+    #define PLACE(v, w) v
+#endif
+    gl_Position = matrix * vec4(PLACE(position, 1), 1);
+#if PALETTE
+    float cosine = max(dot(PLACE(normal, 0), normalize(light - PLACE(first_corner, 1))), 0);
+    float level = min(floor(128 * ambient + floor(128 * cosine + 0.001) * intensity + 0.001), 128);
+    ivec2 shade = ivec2(level * hue_value_lit.y / 128, hue_value_lit.x);
+    lit = hue_value_lit.z > 0 ? texelFetch(shades, shade, 0).rgb : colour;
+#else
+    lit = colour * min(ambient + max(dot(PLACE(normal, 0), light), 0) * intensity, 1);
+#endif
 }
 """
 _FRAGMENT = """
@@ -30,6 +47,21 @@ flat in vec3 lit;
 out vec4 pixel;
 void main() { pixel = vec4(lit, 1); }
 """
+
+
+def plain(world: World) -> World:
+    """A copy with only what the peer draws, so that the two pictures can be compared."""
+    twin = world.copy()
+    for node, mesh, _ in twin.placed():
+        surfaces = [
+            surface
+            if surface.kind in ("lit", "solid")
+            else replace(surface, colour=surface.rgba(world.palette)[:3], kind="solid", descriptor=None)
+            for surface in node.surfaces
+        ]
+        node.show(mesh.take(np.flatnonzero(mesh.polygons.sizes > 2)), surfaces)
+        node.depth_type = 0
+    return twin
 
 
 class Llvmpipe:
@@ -47,38 +79,95 @@ class Llvmpipe:
         self.frame = self.context.simple_framebuffer(self.size)
         self.frame.use()
         self.context.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self.program = self.context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
 
-    def load(self, world: World) -> None:
-        mesh, surfaces = flatten(world)
+    def load(self, world: World, moving: bool) -> None:
+        """Take a `plain` world with one light: a direction, or for palette colours a point."""
+        placed, (light,) = list(world.placed()), world.lights
+        mesh = Mesh.join(
+            [mesh.transformed(node.shape if moving else matrix) for node, mesh, matrix in placed]
+        )
+        looks = np.concatenate([_looks(world, node.surfaces)[mesh.slots] for node, mesh, _ in placed])
+        numbers = {node: number for number, node in enumerate(world.nodes)}
+        nodes = np.repeat(
+            [numbers[node] for node, _, _ in placed], [len(mesh.vertices) for _, mesh, _ in placed]
+        )
         triangles, owners = mesh.triangulation
-        triangles, vertices = triangles.copy(), mesh.vertices
+        triangles, vertices = triangles.copy(), np.column_stack([mesh.vertices, nodes])
         # A flat colour comes from a triangle's last vertex. Share that vertex wherever no other polygon
         # has claimed it, so that llvmpipe transforms as few as it can.
         claims, which = np.unique(triangles[:, 2].astype(np.int64) << 32 | owners, return_inverse=True)
         claimed, copied = claims >> 32, np.diff(claims >> 32, prepend=-1) == 0
         rows = np.where(copied, len(vertices) + np.cumsum(copied) - 1, claimed)
         triangles[:, 2] = rows[which]
-        data = np.zeros((len(vertices) + copied.sum(), 9), np.float32)
-        data[:, :3] = np.concatenate([vertices, vertices[claimed[copied]]])
-        colours = np.array([surface.colour[:3] for surface in surfaces]) / 255
-        data[rows, 3:] = np.hstack([mesh.face_normals, colours[mesh.slots]])[claims & 0xFFFFFFFF]
+        sources, polygons = (
+            np.append(np.arange(len(vertices)), claimed[copied]),
+            np.zeros(len(vertices) + copied.sum(), int),
+        )
+        polygons[rows] = claims & 0xFFFFFFFF
+        offsets, indices = mesh.polygons
+        attributes = {
+            "position": vertices[sources, :3],
+            "node": vertices[sources, 3:],
+            "normal": mesh.face_normals[polygons],
+            "colour": looks[polygons, :3],
+            "hue_value_lit": looks[polygons, 3:],
+            "first_corner": mesh.vertices[indices[offsets[polygons]]],
+        }
 
-        layout = [(self.context.buffer(data), "3f 3f 3f", "position", "normal", "colour")]
-        self.array = self.context.vertex_array(self.program, layout, self.context.buffer(triangles))
-        (sun,) = world.lights
-        self.program["sun"] = tuple(np.array(sun.position) / np.linalg.norm(sun.position) * sun.intensity)
-        self.program["ambient"] = world.ambient
-        self.sky = [value / 255 for value in world.palette.rgb(world.backdrop.sky)]
+        switches = f"#version 330\n#define MOVING {moving:d}\n#define PALETTE {not light.directional:d}"
+        self.program = self.context.program(switches + _VERTEX, _FRAGMENT)
+        used = {name: values for name, values in attributes.items() if name in self.program}
+        data = self.context.buffer(np.hstack(list(used.values()), dtype=np.float32))
+        layout = " ".join(f"{values.shape[1]}f" for values in used.values())
+        self.array = self.context.vertex_array(
+            self.program, [(data, layout, *used)], self.context.buffer(triangles)
+        )
+        toward = np.divide(light.position, np.linalg.norm(light.position) if light.directional else 1)
+        uniforms = {
+            "light": tuple(toward),
+            "intensity": light.intensity,
+            "ambient": world.ambient,
+            "shades": 1,
+        }
+        for name in uniforms.keys() & set(self.program):
+            self.program[name] = uniforms[name]
+        self.poses = self.context.texture((4, len(numbers)), 4, dtype="f4")
+        self.shades = self.context.texture((256, 16), 3, world.palette.colours[world.palette.lit_shades])
+        for unit, texture in enumerate((self.poses, self.shades)):
+            texture.use(unit)
+        self.sky, self.ground = (
+            None if colour is None else [value / 255 for value in world.palette.rgb(colour)]
+            for colour in (world.backdrop.sky, world.backdrop.ground)
+        )
 
-    def draw(self, camera: Camera) -> None:
-        near, far = camera.hither, camera.yon
-        projection = np.diag([camera.zoom, camera.zoom * self.size[0] / self.size[1], 0, 0])
+    def draw(self, camera: Camera, poses: bytes | None) -> None:
+        """The camera must not roll."""
+        (width, height), near, far, pose = self.size, camera.hither, camera.yon, camera.pose
+        projection = np.diag([camera.zoom, camera.zoom * width / height, 0, 0])
         projection[2, 2:], projection[3, 2] = ((far + near) / (far - near), 2 * far * near / (near - far)), 1
-        self.program["matrix"].write((projection @ np.linalg.inv(camera.pose)).T.astype("f4").tobytes())
+        self.program["matrix"].write((projection @ np.linalg.inv(pose)).T.astype("f4").tobytes())
+        if poses:
+            self.poses.write(poses)
         self.frame.clear(*self.sky)
+        if self.ground:
+            horizon = round(height / 2 - camera.zoom * width / 2 * pose[1, 2] / pose[1, 1])
+            self.frame.clear(*self.ground, viewport=(0, 0, width, horizon))
         self.array.render()
         self.context.finish()
 
     def picture(self) -> np.ndarray:
         return np.frombuffer(self.frame.read(), np.uint8).reshape(self.size[1], -1, 3)[::-1]
+
+
+def _looks(world: World, surfaces) -> np.ndarray:
+    """For each surface: its colour from 0 to 1, its hue and value, and whether it is lit."""
+    return np.array(
+        [
+            (
+                *np.divide(s.rgba(world.palette)[:3], 255),
+                *divmod((s.descriptor or 0) & 0xFFF, 256),
+                s.kind == "lit",
+            )
+            for s in surfaces
+        ]
+    ).reshape(-1, 6)

@@ -1,25 +1,42 @@
-"""The scenes of the drawing benchmark. Each is wholly in view from every point of its camera's path."""
+"""The scenes of the drawing benchmark."""
 
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
-from vrtools import Camera, Light, Mesh, World
+import vrtools
+from vrtools import Camera, Light, Mesh, World, generate
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from corpus import CORPUS
+
+FRAMES = 24
+DZZYLAND = CORPUS / "rend386/dzzyland/DZZYLAND.WLD"
 SUN = (-0.4, 0.8, -0.45)
 _COLOURS = [(52, 104, 176), (208, 192, 136), (84, 148, 64), (48, 104, 52), (128, 112, 96), (240, 240, 244)]
 
 
+def _from_above(progress: float) -> Camera:
+    """A circle from which the whole scene is in view."""
+    turn = 2 * np.pi * progress
+    eye = (1950 * np.sin(turn), 1500, -1950 * np.cos(turn))
+    return Camera(position=eye, zoom=1.3, hither=100, yon=10_000).looking_at((0, -330, 0))
+
+
 @dataclass
 class Scene:
-    name: str
     world: World
+    camera: Callable[[float], Camera] = _from_above  # For progress from 0 to 1.
+    moves: list[list[tuple]] = field(default_factory=list)  # For each frame: node, position, rotation.
 
-    def camera(self, progress: float) -> Camera:
-        """The view from a point on a circle round the scene; `progress` runs from 0 to 1."""
-        turn = 2 * np.pi * progress
-        eye = (1950 * np.sin(turn), 1500, -1950 * np.cos(turn))
-        return Camera(position=eye, zoom=1.3, hither=100, yon=10_000).looking_at((0, -330, 0))
+    def stage(self, frame: int) -> Camera:
+        """Put everything where it is in a frame, and return the view."""
+        for node, position, rotation in self.moves[frame] if self.moves else ():
+            node.place(position, rotation)
+        return self.camera(frame / FRAMES)
 
 
 def _lit() -> World:
@@ -28,7 +45,7 @@ def _lit() -> World:
     return world
 
 
-def terrain(name: str, triangles: int) -> Scene:
+def terrain(triangles: int) -> Scene:
     """Hills on a square grid, coloured by height."""
     side = round((triangles / 2) ** 0.5) + 1
     x, z = np.meshgrid(*[np.linspace(-1000, 1000, side)] * 2)
@@ -42,10 +59,10 @@ def terrain(name: str, triangles: int) -> Scene:
     slots = np.digitize(heights, np.quantile(heights, [0.15, 0.25, 0.55, 0.8, 0.95]))
     world = _lit()
     world.add(Mesh(np.stack([x, y, z], -1).reshape(-1, 3), faces, slots), surfaces=_COLOURS)
-    return Scene(name, world)
+    return Scene(world)
 
 
-def objects(name: str, count: int) -> Scene:
+def objects(count: int) -> Scene:
     """Small cubes, each a node with its own pose and colour."""
     corners = [(x, y, z) for z in (-5, 5) for y in (-5, 5) for x in (-5, 5)]
     cube = Mesh(corners, [[0, 1, 3, 2], [5, 4, 6, 7], [4, 0, 2, 6], [1, 5, 7, 3], [2, 3, 7, 6], [4, 5, 1, 0]])
@@ -54,12 +71,61 @@ def objects(name: str, count: int) -> Scene:
         for z in np.linspace(-1000, 1000, side):
             position, rotation = (x, random.uniform(-40, 40), z), random.uniform(0, 360, 3)
             world.add(cube, position=position, rotation=rotation, surfaces=[_COLOURS[random.integers(6)]])
-    return Scene(name, world)
+    return Scene(world)
+
+
+def swarm(count: int) -> Scene:
+    """Cubes, cylinders and balls, every one of which moves and turns in every frame."""
+    shapes = generate.box(36), generate.cylinder(18, 40, sides=12), generate.geodesic(22, frequency=2)
+    meshes = [Mesh(shape.nodes[0].mesh.vertices, shape.nodes[0].mesh.polygons) for shape in shapes]
+    random, world = np.random.default_rng(3), _lit()
+    nodes = [world.add(meshes[i % 3], surfaces=[_COLOURS[random.integers(6)]]) for i in range(count)]
+    homes, phases = random.uniform(-1, 1, (count, 3)) * (900, 100, 900), random.uniform(0, 360, (count, 3))
+    moves = []
+    for frame in range(FRAMES):
+        angles = phases + 360 * frame / FRAMES
+        positions = homes + 100 * np.sin(np.radians(angles))
+        moves.append(
+            list(zip(nodes, map(tuple, positions.tolist()), map(tuple, angles.tolist()), strict=True))
+        )
+    return Scene(world, moves=moves)
+
+
+def street(blocks: int) -> Scene:
+    """A walk down a street of a generated city, looking from side to side."""
+    world = generate.city(blocks, storeys=40)
+    x, y, z = world.start.position
+
+    def camera(progress: float) -> Camera:
+        turn = (-8, 50 * np.sin(4 * np.pi * progress), 0)
+        return Camera((x, y, z * (1 - progress)), turn, zoom=1.3, hither=500, yon=2e6)
+
+    return Scene(world, camera)
+
+
+def dzzyland() -> Scene:
+    """The corpus's fairground with its rides running, from a circle through its starting view."""
+    with vrtools.Simulation(vrtools.load(DZZYLAND)) as simulation:
+        world, places = simulation.world, []
+        for _ in range(FRAMES):
+            simulation.advance(0.25)
+            places.append([(node, node.position, node.rotation) for node in world.nodes])
+    still = set(places[0]).intersection(*places)
+
+    def camera(progress: float) -> Camera:
+        turn = 2 * np.pi * progress
+        eye = (200_000 * np.sin(turn), 4000, 200_000 * np.cos(turn))
+        return Camera(eye, zoom=2, hither=500, yon=1e6).looking_at((0, 4000, 0))
+
+    return Scene(world, camera, [[place for place in frame if place not in still] for frame in places])
 
 
 SCENES = {
-    "terrain-2k": lambda name: terrain(name, 2_000),
-    "terrain-100k": lambda name: terrain(name, 100_000),
-    "terrain-1m": lambda name: terrain(name, 1_000_000),
-    "objects-10k": lambda name: objects(name, 10_000),
+    "terrain-2k": lambda: terrain(2_000),
+    "terrain-100k": lambda: terrain(100_000),
+    "terrain-1m": lambda: terrain(1_000_000),
+    "objects-10k": lambda: objects(10_000),
+    "moving-1k": lambda: swarm(1_000),
+    "city": lambda: street(12),
+    "dzzyland": dzzyland,
 }

@@ -5,23 +5,20 @@
 By default, ten minutes of the corpus's DZZYLAND. Exits 1 if a script fails, or the rate is under the target.
 """
 
-import sys
 import time
 from pathlib import Path
 from statistics import median
 
 import click
+from scenes import DZZYLAND
 
 import vrtools
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from corpus import CORPUS
 
 TARGET = 50
 
 
 @click.command(help=__doc__)
-@click.argument("file", metavar="[WORLD]", default=str(CORPUS / "rend386/dzzyland/DZZYLAND.WLD"))
+@click.argument("file", metavar="[WORLD]", default=str(DZZYLAND))
 @click.option("--seconds", default=600, type=click.IntRange(1), help="How long to simulate.")
 @click.option("--rounds", default=3, type=click.IntRange(1), help="The median of these is reported.")
 def main(file, seconds, rounds) -> None:
