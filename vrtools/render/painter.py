@@ -99,7 +99,7 @@ class Painter:
 
         starts = batches.starts.reshape(-1, len(shots), strips + 1).sum(axis=0)
         longest = int((starts[:, 1:] - starts[:, :-1]).max())
-        depth_size = pictures[0].rows.shape[1] << strip_shift
+        depth_size = pictures[0].pitch << strip_shift
         space = self._sort_spaces[0]
         if longest > space.keys.shape[1] or depth_size > len(space.depths):
             sizes = max(longest * 3 // 2, space.keys.shape[1]), max(depth_size, len(space.depths))
@@ -107,7 +107,7 @@ class Painter:
         for eye, picture in enumerate(pictures):
             share(
                 draw_strips,
-                (views, eye, scene.bands, batches, picture.rows.reshape(-1)),
+                (views, eye, scene.bands, batches, picture.words, picture.pitch),
                 self._sort_spaces[:strips],
             )
         return longest > 0

@@ -114,11 +114,17 @@ def draw_geometry(
 
 @kernel
 def draw_strips(
-    counter: Array, space: SortSpace, views: Array, eye: int, bands: Array, batches: Batches, pixels: Array
+    counter: Array,
+    space: SortSpace,
+    views: Array,
+    eye: int,
+    bands: Array,
+    batches: Batches,
+    pixels: Array,
+    pitch: int,
 ) -> None:
     """Paint strips of one eye's picture, each from far to near."""
     view, triangles = views[eye], batches.triangles
-    pitch = len(pixels) // view.height
     while True:
         number = take(counter)
         if number >= batches.starts.shape[1] - 1:

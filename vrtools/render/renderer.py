@@ -9,9 +9,10 @@ from PIL import Image
 from vrtools.geometry.arrays import Bytes
 from vrtools.render import classic
 from vrtools.render.jit import core_count, has_compiled
+from vrtools.render.layouts import LAYOUTS, compile_layouts
 from vrtools.render.painter import Manner, Painter, Shot
 from vrtools.render.picture import Picture
-from vrtools.render.stereo import LAYOUTS, LEFT, RIGHT, compile_layouts, eye_shot
+from vrtools.render.stereo import LEFT, RIGHT, eye_shot
 from vrtools.scene.camera import Camera
 from vrtools.scene.settings import HIDDEN_METHODS, Stereo
 from vrtools.scene.world import World
@@ -73,20 +74,26 @@ class Renderer:
         if isinstance(stereo, str):
             stereo = replace(world.stereo, mode=None if stereo == "off" else stereo)
         camera = camera or self.starting_camera(world, stereo)
+        screen = self._picture("screen", self.width, self.height)
         if stereo is None or stereo.mode is None:
-            screen = self._picture("screen", self.width, self.height)
             self._paint(world, [Shot(camera, camera.pose, camera.zoom)], [screen], overlay)
             return screen.rgb
 
         stereo = self.settle(world, stereo, camera if world.cameras.automatic else world.start)
         if stereo.mode == "sequential":
             self._last_side = -self._last_side
-            return self._eyes(world, camera, stereo, [self._last_side], overlay)[0].rgb
-        left, right = self._eyes(world, camera, stereo, [LEFT, RIGHT], overlay)
-        screen = self._picture("screen", self.width, self.height)
-        if min(self.width, self.height) == 1:  # No room for two.
-            return left.rgb
-        LAYOUTS[str(stereo.mode)].combine(left, right, screen, self._threads)
+            screen = self._picture(f"eye {self._last_side}", self.width, self.height)
+            self._eyes(world, camera, stereo, [self._last_side], [screen], overlay)
+        elif min(self.width, self.height) == 1:  # No room for two.
+            self._eyes(world, camera, stereo, [LEFT], [screen], overlay)
+        elif (layout := LAYOUTS[str(stereo.mode)]).combine:
+            left, right = (
+                self._picture(f"eye {side}", *self.eye_size(stereo.mode)) for side in (LEFT, RIGHT)
+            )
+            self._eyes(world, camera, stereo, [LEFT, RIGHT], [left, right], overlay)
+            layout.combine(left, right, screen, self._threads)
+        else:
+            self._eyes(world, camera, stereo, [LEFT, RIGHT], layout.places(screen), overlay)
         return screen.rgb
 
     def starting_camera(self, world: World, stereo: Stereo | None = None) -> Camera:
@@ -117,14 +124,18 @@ class Renderer:
         return stereo
 
     def _eyes(
-        self, world: World, camera: Camera, stereo: Stereo, sides: list[int], overlay: Overlay | None
-    ) -> list[Picture]:
-        pictures = [self._picture(f"eye {side}", *self.eye_size(stereo.mode)) for side in sides]
+        self,
+        world: World,
+        camera: Camera,
+        stereo: Stereo,
+        sides: list[int],
+        pictures: list[Picture],
+        overlay: Overlay | None,
+    ) -> None:
         self._paint(world, [eye_shot(camera, stereo, side) for side in sides], pictures, overlay)
         for side, picture in zip(sides, pictures, strict=True):
             if (stereo.left if side == LEFT else stereo.right).mirrored:
                 picture.pixels[:] = picture.pixels[:, ::-1]
-        return pictures
 
     def _paint(
         self, world: World, shots: list[Shot], pictures: list[Picture], overlay: Overlay | None

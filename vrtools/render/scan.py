@@ -61,6 +61,14 @@ def _paint(array: Array, at: int, chosen: Lanes, value: Lanes) -> None:
 
 
 @inline
+def _run(pixels: Array, row: int, x: int, right: int, colour: int) -> None:
+    while x + LANES < right:
+        store(pixels, row + x, colour)
+        x += LANES
+    _paint(pixels, row + x, lane_numbers() < right - x, colour)
+
+
+@inline
 def _nearer(depths: Array, at: int, covered: Lanes, w: Lanes, style: int, margin: float) -> Lanes:
     """Test covered pixels against the depth buffer, and record and return those that pass."""
     passed = covered & (w >= load(depths, at))
@@ -113,12 +121,9 @@ def _fill_flat(view: View, bands: Array, strip: Strip, shape: Record, own: int, 
     for first in range(top, bottom, LANES):
         lefts, rights = span(edges, double(lane_numbers() + first), view.width)
         for y in range(first, min(first + LANES, bottom)):
-            x, right = int64(lane(lefts, y - first)), lane(rights, y - first)
+            x, right = int64(lane(lefts, y - first)), int64(lane(rights, y - first))
             row, colour = (y - strip.top) * strip.pitch, _row_colour(view, bands, own, style, y)
-            while x + LANES < right:
-                store(strip.pixels, row + x, colour)
-                x += LANES
-            _paint(strip.pixels, row + x, lane_numbers() < right - x, colour)
+            _run(strip.pixels, row, x, right, colour)
 
 
 @inline
@@ -128,7 +133,7 @@ def _fill_flat_nearer(view: View, bands: Array, strip: Strip, shape: Record, own
     for first in range(top, bottom, LANES):
         lefts, rights = span(edges, double(lane_numbers() + first), view.width)
         for y in range(first, min(first + LANES, bottom)):
-            x, right = int64(lane(lefts, y - first)), lane(rights, y - first)
+            x, right = int64(lane(lefts, y - first)), int64(lane(rights, y - first))
             row, colour = (y - strip.top) * strip.pitch, _row_colour(view, bands, own, style, y)
             w = double(lane_numbers()) * plane[0] + value_at(plane, x, y)
             while True:
@@ -206,19 +211,17 @@ def fill(view: View, bands: Array, strip: Strip, triangles: Triangles, number: i
 def clear(view: View, strip: Strip, depths_too: bool) -> None:
     """Fill a strip with sky where the view ray does not point downward, and with ground where it does."""
     up_x, up_y, up_z = view.to_camera[0, 1], view.to_camera[1, 1], view.to_camera[2, 1]
-    slope, width = up_x / view.focal_x, float(view.width)
+    slope, width, sky, ground = up_x / view.focal_x, float(view.width), int64(view.sky), int64(view.ground)
     for y in range(strip.top, strip.bottom):
         rise = up_y * (view.centre_y - y) / view.focal_y + up_z - slope * view.centre_x  # At the left edge.
-        first, second = (view.sky, view.ground) if rise >= 0 else (view.ground, view.sky)
+        first, second = (sky, ground) if rise >= 0 else (ground, sky)
         change = (
             next_centre(-rise / slope, 0.0, width)
             if slope != 0 and (slope < 0) == (rise >= 0)
             else view.width
         )
-        row = strip.pixels[(y - strip.top) * strip.pitch :]
-        for x in range(uint64(change)):
-            row[x] = first
-        for x in range(uint64(change), uint64(view.width)):
-            row[x] = second
-    for at in range((strip.bottom - strip.top) * strip.pitch if depths_too else 0):
-        strip.depths[at] = 0
+        at = (y - strip.top) * strip.pitch
+        _run(strip.pixels, at, int64(0), change, first)
+        _run(strip.pixels, at, change, view.width, second)
+        for x in range(0, view.width if depths_too else 0, LANES):
+            store(strip.depths, at + x, 0.0)

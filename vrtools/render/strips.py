@@ -4,7 +4,7 @@ The picture is sorted and filled a strip at a time, so that both the list and th
 threads share nothing.
 """
 
-from vrtools.render.jit import inline, routine, uint64
+from vrtools.render.jit import inline, int64, routine, uint64
 from vrtools.render.lanes import LANES
 from vrtools.render.records import Array, Batches, SortSpace
 
@@ -58,7 +58,7 @@ def sort_strip(batches: Batches, eye: int, eyes: int, strip: int, space: SortSpa
 
     Returns the row of `space.numbers` that holds them, and how many there are.
     """
-    count, any_set, all_set = 0, 0, -1
+    count, any_set, all_set = int64(0), 0, -1
     for batch in range(eye, len(batches.starts), eyes):
         for at in range(batches.starts[batch, strip], batches.starts[batch, strip + 1]):
             number = uint64(batch * batches.room + batches.listed[batch, uint64(at)])
@@ -67,8 +67,8 @@ def sort_strip(batches: Batches, eye: int, eyes: int, strip: int, space: SortSpa
             count, any_set, all_set = count + 1, any_set | key, all_set & key
 
     # Only the bits that differ between keys need sorting: in a plain world, two or three digits.
-    varying, shift, row = any_set & ~all_set, 0, 0
-    bits = MOST_DIGIT_BITS if count > 1500 else 8 if count > 60 else 5
+    varying, shift, row = any_set & ~all_set, int64(0), int64(0)
+    bits = int64(MOST_DIGIT_BITS if count > 1500 else 8 if count > 60 else 5)
     while shift < 63 and varying >> shift:
         if varying >> shift & 1:
             _radix_pass(space, row, count, shift, bits)

@@ -286,7 +286,7 @@ class _Poses:
         elif not self.moved:
             return self._poses
         moved = [node for node in self.moved if node in self._rows]
-        numbers = chain.from_iterable([node.position + node.rotation for node in moved])
+        numbers = chain.from_iterable([(*node.position, *node.rotation) for node in moved])
         places, rows = (
             np.fromiter(numbers, np.float64).reshape(-1, 6),
             np.fromiter(map(self._rows.get, moved), np.intp),
