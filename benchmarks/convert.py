@@ -2,8 +2,8 @@
 
     bin/setup bench && .venv/bin/python benchmarks/convert.py
 
-Needs `assimp` on the PATH. Exits 1 if an OFF conversion is slower or larger than assimp's OFF to OBJ,
-or if ten times the input costs more than twelve times the time.
+Needs `assimp` on the PATH. Exits 1 if a million triangles take longer to PLG than TARGETS allows beside
+assimp to OBJ, an OFF conversion needs more memory, or ten times the input costs over twelve times the time.
 """
 
 import struct
@@ -19,6 +19,7 @@ from scenes import terrain
 import vrtools
 
 ROUNDS = 3
+TARGETS = {"off": 1.5, "3ds": 1, "raw": 1}  # How many times as fast as assimp.
 # A child's peak memory starts from its parent's, so a small process launches each one and reports on it.
 METER = (
     "import resource, subprocess, sys;"
@@ -104,6 +105,8 @@ def main(folder: Path) -> bool:
         cells = [f"{took:.2f} s, {memory:.0f} MB" for took, memory in costs]
         print(f"| {kind.upper()} {shape.__name__}, {count:,} | {' | '.join([*cells, '-'][:4])} |", flush=True)
         seconds[shape, count, kind] = costs[0][0]
+        if count == 1_000_000:
+            passed = passed and costs[2][0] / costs[0][0] >= TARGETS[kind]
         if (count, kind) == (1_000_000, "off"):
             passed = passed and bool((np.array(costs[:2]) <= costs[2]).all())
     growth = seconds[sheet, 1_000_000, "off"] / seconds[sheet, 100_000, "off"]
