@@ -26,11 +26,10 @@ def rotation(angles: Triple) -> Floats:
 
 def rotations(angles: Floats) -> Floats:
     """The same for an (N, 3) array of angles, as (N, 3, 3)."""
-    radians, square = np.radians(angles.T), (angles % 90 == 0).T
-    sines, cosines = (
-        np.where(square, values.round() + 0.0, values) for values in (np.sin(radians), np.cos(radians))
-    )
-    return _turn(*zip(sines, cosines, strict=True)).transpose(2, 0, 1)
+    radians = np.radians(angles.T, order="C")
+    waves = np.array([np.sin(radians), np.cos(radians)])
+    np.rint(waves, out=waves, where=np.rint(angles.T / 90) * 90 == angles.T)
+    return _turn(*zip(*waves + 0.0, strict=True)).transpose(2, 0, 1)
 
 
 def _turn(*sines_and_cosines: tuple[Any, Any]) -> Floats:

@@ -6,7 +6,7 @@ than the test. So eight are tested at once, and the keepers' numbers come from a
 
 import numpy as np
 
-from vrtools.render.jit import inline
+from vrtools.render.jit import inline, uint64
 from vrtools.render.lanes import LANES, Lanes, count_bits, double, first_lanes, lanes_in, mask_of, where
 from vrtools.render.memory import fetch, load, pick, store
 from vrtools.render.records import BEFORE_HITHER, Cluster, Corner, Matrix, Record, Vector, Workspace
@@ -65,7 +65,7 @@ def keep_visible(item: Record, to_camera: Matrix, cluster: Cluster, space: Works
         if item.two_sided:
             store(space.backs, first, where(lanes_in(back), 1, 0))
         keep &= present if item.two_sided else present & ~back
-        space.wanted[first // LANES] = keep
+        space.wanted[uint64(first // LANES)] = keep
         store(space.kept, kept, load(_LISTS, keep * LANES) + first)
         kept += count_bits(keep)
     store(space.kept, kept, 0)

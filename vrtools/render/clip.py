@@ -5,7 +5,8 @@ guard band, and scan conversion skips the rows and pixels that are off the scree
 """
 
 from vrtools.render.colour import channel, pack
-from vrtools.render.jit import inline, routine
+from vrtools.render.jit import inline, int64, routine
+from vrtools.render.lanes import most
 from vrtools.render.project import GUARD_HIGH, GUARD_LOW, project
 from vrtools.render.records import Array, Corner, Row, Vector, View
 
@@ -48,7 +49,7 @@ def clip(view: View, ring: Array, size: int) -> int:
     """Cut the polygon in `ring[0]` by every plane and return its new size. A line stays a line."""
     closed = size > 2
     for plane in _planes(view):
-        kept = 0
+        kept = int64(0)
         for at in range(size):
             after = at + 1 if at + 1 < size else 0
             here, there = _height(ring, at, plane), _height(ring, after, plane)
@@ -58,7 +59,7 @@ def clip(view: View, ring: Array, size: int) -> int:
             if (here >= 0) != (there >= 0) and (closed or after > 0) and kept < ring.shape[1]:
                 # Always from the inside out, so that both polygons on an edge get the very same point.
                 inner, outer = (at, after) if here >= 0 else (after, at)
-                _between(ring, inner, outer, max(here, there) / abs(here - there), kept)
+                _between(ring, inner, outer, most(here, there) / abs(here - there), kept)
                 kept += 1
         size = kept
         for at in range(size):

@@ -156,16 +156,17 @@ def _cut(
                 cluster += 1
                 starts[cluster, 0], starts[cluster, 1], starts[cluster, 2] = vertex_end, face, outline_end
                 outline_end += 1  # Outline 0 stands for none.
-            polygon = indices[offsets[owners[face]] : offsets[owners[face] + 1]]
-            for vertex in polygon:
+            first, size = offsets[owners[face]], offsets[owners[face] + 1] - offsets[owners[face]]
+            for corner in range(size):
+                vertex = indices[first + corner]
                 if place[vertex] < starts[cluster, 0]:
                     place[vertex], sources[vertex_end] = vertex_end, vertex
                     vertex_end += 1
-            if len(polygon) > 3:
-                outline_of[face], outlines[outline_end] = outline_end - starts[cluster, 2], len(polygon)
-                for corner in range(len(polygon)):
-                    outlines[outline_end + 1 + corner] = place[polygon[corner]] - starts[cluster, 0]
-                outline_end += 1 + len(polygon)
+                if size > 3:
+                    outlines[outline_end + 1 + corner] = place[vertex] - starts[cluster, 0]
+            if size > 3:
+                outline_of[face], outlines[outline_end] = outline_end - starts[cluster, 2], size
+                outline_end += 1 + size
         for corner in range(3):
             corners[face, corner] = place[corners[face, corner]] - starts[cluster, 0]
     starts[cluster + 1, 0], starts[cluster + 1, 1], starts[cluster + 1, 2] = (

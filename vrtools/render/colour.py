@@ -40,7 +40,7 @@ def dim(colour: Lanes, brightness: Lanes) -> Lanes:
 @inline
 def blend(under: Lanes, over: Lanes) -> Lanes:
     """One colour over another, by its alpha."""
-    alpha = channel(over, 3)
+    alpha = over >> 24 & 255
     return mix(under, over, alpha + (alpha >> 7)) | OPAQUE
 
 

@@ -24,6 +24,7 @@ _OPTIONS = {
     "error_model": "numpy",
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
+    "no_rewrites": True,
 }
 
 # Casts for kernels, where a machine word of any size stands for the `int` or `float` of an annotation.
@@ -54,7 +55,9 @@ def kernel(function: Function) -> Function:
 @cache
 def _cache_folder() -> Path | None:
     """Numba notices a change only to a kernel's own file, so the folder is named for all the sources."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    here = Path(__file__).parent
+    borrowed = [here.parent / "scene" / name for name in ("node.py", "settings.py")]
+    sources = b"".join(path.read_bytes() for path in [*sorted(here.glob("*.py")), *borrowed])
     return cache_folder(f"kernels/{hashlib.sha256(sources).hexdigest()[:16]}")
 
 

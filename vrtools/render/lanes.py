@@ -239,4 +239,4 @@ def count_bits(typing: Any, mask: Any) -> Any:
 @inline
 def first_lanes(count: int) -> int:
     """The mask for that many lanes, or for them all."""
-    return (1 << min(count, LANES)) - 1
+    return (1 << least(count, LANES)) - 1

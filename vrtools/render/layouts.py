@@ -7,12 +7,13 @@ from functools import cache
 import numpy as np
 
 from vrtools.render.colour import OPAQUE, mix
-from vrtools.render.jit import kernel, share, uint64
+from vrtools.render.jit import inline, kernel, share, uint64
 from vrtools.render.lanes import LANES, double, lane_numbers, least, mask_of, where, whole
 from vrtools.render.memory import load, store, take
 from vrtools.render.picture import Picture
 from vrtools.render.records import Array
 from vrtools.scene.palette import from_linear, to_linear
+from vrtools.scene.settings import lens_stretch
 
 # Eric Dubois's least-squares matrices for red-cyan glasses: from each eye's linear RGB to the screen's.
 _DUBOIS = np.array(
@@ -32,7 +33,7 @@ _CONTRIBUTIONS = ((_SHARES + _LIGHT_STEPS // 2) << _FIELD * np.arange(3)).sum(ax
 _ENCODING = from_linear(
     np.clip(np.arange(5 * _LIGHT_STEPS) - _LIGHT_STEPS // 2 * 6, 0, _LIGHT_STEPS) / _LIGHT_STEPS
 )
-_BARREL = (0.22, 0.24)  # A pixel at radius r shows the picture at r (1 + k1 r^2 + k2 r^4).
+_lens_stretch = inline(lens_stretch)
 
 
 @dataclass(frozen=True)
@@ -119,17 +120,14 @@ def _mix_rows(
 def _warp_rows(
     counter: Array, _: int, eye: Array, pitch: int, width: int, height: int, out: Array, out_pitch: int
 ) -> None:
-    """Barrel distortion, which a headset's lens undoes. The middle of each longer side stays in place."""
-    middle_x, middle_y, longer = (width - 1) / 2, (height - 1) / 2, max(width, height) * 1.0
-    per_radius, fit, (k1, k2) = 4 / (longer * longer), min(width, height) ** 2 / (longer * longer), _BARREL
+    middle_x, middle_y = (width - 1) / 2, (height - 1) / 2
     while True:
         y = take(counter)
         if y >= height:
             return
         for first in range(0, width, LANES):
             x, down = double(lane_numbers() + first) - middle_x, y - middle_y
-            r2 = (x * x + down * down) * per_radius
-            stretch = (1 + r2 * (k1 + r2 * k2)) / (1 + fit * (k1 + fit * k2))
+            stretch = _lens_stretch(x, down, width, height)
             from_x, from_y = middle_x + x * stretch, middle_y + down * stretch
             inside = (from_x >= 0) & (from_x <= width - 1) & (from_y >= 0) & (from_y <= height - 1)
             from_x, from_y = where(inside, from_x, 0.0), where(inside, from_y, 0.0)

@@ -3,7 +3,7 @@
 import math
 
 from vrtools.render.colour import OPAQUE, dim, tint
-from vrtools.render.jit import inline, int64, routine
+from vrtools.render.jit import inline, int64, routine, uint64
 from vrtools.render.lanes import (
     EVERY_LANE,
     LANES,
@@ -89,9 +89,10 @@ def light_faces(
     """Give the wanted faces their polygons' colours, lit at the first corner, unless they have them."""
     to_normal, point = normal_matrix(to_world, item.mirrored), (spread(0.0), spread(0.0), spread(0.0))
     for first in range(0, cluster.face_count, LANES):
-        if space.lit[first // LANES] or not space.wanted[first // LANES]:
+        group = uint64(first // LANES)
+        if space.lit[group] or not space.wanted[group]:
             continue
-        space.lit[first // LANES] = True
+        space.lit[group] = True
         look, present = fetch(cluster.face_looks, first), lane_numbers() < cluster.face_count - first
         surface = fetch(lighting.surfaces, where(present, look[3], 0))
         colour, _, hue, traits = surface

@@ -101,8 +101,8 @@ class Painter:
         longest = int((starts[:, 1:] - starts[:, :-1]).max())
         depth_size = pictures[0].pitch << strip_shift
         space = self._sort_spaces[0]
-        if longest > space.keys.shape[1] or depth_size > len(space.depths):
-            sizes = max(longest * 3 // 2, space.keys.shape[1]), max(depth_size, len(space.depths))
+        if longest > space.words.shape[1] or depth_size > len(space.depths):
+            sizes = max(longest * 3 // 2, space.words.shape[1]), max(depth_size, len(space.depths))
             self._sort_spaces = [_sort_space(*sizes) for _ in range(self._threads)]
         for eye, picture in enumerate(pictures):
             share(
@@ -168,7 +168,6 @@ def _workspace(meshes: Meshes) -> Workspace:
 def _sort_space(triangles: int, depths: int) -> SortSpace:
     return SortSpace(
         np.empty((2, triangles), np.int64),
-        np.empty((2, triangles), np.uint32),
         np.empty(1 << MOST_DIGIT_BITS, np.uint32),
         np.empty(depths, np.float32),
     )

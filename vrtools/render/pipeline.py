@@ -9,8 +9,8 @@ draw_strips     for each strip of rows: depth sort, clear, fill
 from vrtools.render.backface import keep_visible
 from vrtools.render.cull import choose_level, out_of_view
 from vrtools.render.emit import emit_kept
-from vrtools.render.jit import inline, int64, kernel
-from vrtools.render.lanes import LANES
+from vrtools.render.jit import inline, int64, kernel, uint64
+from vrtools.render.lanes import LANES, least
 from vrtools.render.light import colour_kept, light_corners, light_faces
 from vrtools.render.memory import prefetch, take
 from vrtools.render.project import project_cluster
@@ -29,8 +29,8 @@ from vrtools.render.records import (
     Workspace,
 )
 from vrtools.render.scan import Strip, clear, fill
-from vrtools.render.sort import find_depths, object_order
-from vrtools.render.strips import list_by_strip, sort_strip
+from vrtools.render.sort import find_outline_depths, object_order
+from vrtools.render.strips import NUMBER, list_by_strip, sort_strip
 from vrtools.render.stroke import emit_strokes
 from vrtools.render.transform import compose, matrix_of, move, vector_of
 
@@ -99,7 +99,8 @@ def draw_geometry(
                             continue
                         if cluster.smooth:
                             light_corners(lighting, item, to_world, cluster, space, kept)
-                        find_depths(view, item, cluster, space, kept)
+                        if cluster.outlined:
+                            find_outline_depths(view, item, cluster, space, kept)
                         sight.count = emit_kept(out, sight.count, view, item, sight, cluster, space, kept)
         for eye in range(eyes):
             batch = chunk * eyes + eye
@@ -131,17 +132,17 @@ def draw_strips(
             return
         top = number << view.strip_shift
         strip = Strip(
-            pixels[top * pitch :], space.depths, pitch, top, min(top + (1 << view.strip_shift), view.height)
+            pixels[top * pitch :], space.depths, pitch, top, least(top + (1 << view.strip_shift), view.height)
         )
         row, count = sort_strip(batches, eye, len(views), number, space)
         clear(view, strip, view.zbuffer and count > 0)
-        order = space.numbers[row]
+        order = space.words[row]
         for i in range(count):
-            soon = order[min(i + _AHEAD, count - 1)]
+            soon = order[uint64(least(i + _AHEAD, count - 1))] & NUMBER
             prefetch(triangles.marks, soon)
             if view.zbuffer:
                 prefetch(triangles.planes, soon)
-            fill(view, bands, strip, triangles, order[i])
+            fill(view, bands, strip, triangles, uint64(order[i] & NUMBER))
 
 
 @inline

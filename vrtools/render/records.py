@@ -227,7 +227,6 @@ class Batches(NamedTuple):
 class SortSpace(NamedTuple):
     """One thread's scratch for the strip in hand."""
 
-    keys: Array  # Two rows, which the sort passes between.
-    numbers: Array
+    words: Array  # Two rows, which the sort passes between.
     counts: Array
     depths: Array

@@ -5,7 +5,7 @@ Each step reads and rewrites all eight, covered or not, so rows need LANES spare
 
 from typing import NamedTuple
 
-from vrtools.render.colour import OPAQUE, blend, channel, pack
+from vrtools.render.colour import OPAQUE, blend
 from vrtools.render.edges import Edges, depth_plane, edges_of, gradient, span, value_at
 from vrtools.render.jit import inline, int64, routine, uint64
 from vrtools.render.lanes import (
@@ -81,11 +81,11 @@ def _fill_stamp(view: View, strip: Strip, mark: Record, plane: Record) -> None:
     """Two rows at a step, since a loop of varying length costs more than an empty row does."""
     style, colour = int64(mark.style), mark.colour
     x, top = (style & (1 << ROW_SHIFT) - 1) >> DETAIL_SHIFT, (style >> ROW_SHIFT) - strip.top
-    y, last = max(top, 0), strip.bottom - strip.top - 1
+    y, last = most(top, 0), strip.bottom - strip.top - 1
     stamp = uint64(mark.stamp) >> uint64((y - top) * STAMP_SIDE)
-    stamp &= ~uint64(0) >> uint64(max(y + STAMP_SIDE - 1 - last, 0) * STAMP_SIDE)
+    stamp &= ~uint64(0) >> uint64(most(y + STAMP_SIDE - 1 - last, 0) * STAMP_SIDE)
     while True:
-        for row in (y, min(y + 1, last)):
+        for row in (y, least(y + 1, last)):
             at, covered = row * strip.pitch + x, lanes_in(stamp)
             if view.zbuffer:
                 w = single(lane_numbers()) * plane.per_x + (plane.w + plane.per_y * single(row - top))
@@ -120,7 +120,7 @@ def _fill_flat(view: View, bands: Array, strip: Strip, shape: Record, own: int, 
     edges, top, bottom = _outline(shape, strip)
     for first in range(top, bottom, LANES):
         lefts, rights = span(edges, double(lane_numbers() + first), view.width)
-        for y in range(first, min(first + LANES, bottom)):
+        for y in range(first, least(first + LANES, bottom)):
             x, right = int64(lane(lefts, y - first)), int64(lane(rights, y - first))
             row, colour = (y - strip.top) * strip.pitch, _row_colour(view, bands, own, style, y)
             _run(strip.pixels, row, x, right, colour)
@@ -132,7 +132,7 @@ def _fill_flat_nearer(view: View, bands: Array, strip: Strip, shape: Record, own
     plane, margin = depth_plane(_three(shape.x), _three(shape.y), _three(shape.w))
     for first in range(top, bottom, LANES):
         lefts, rights = span(edges, double(lane_numbers() + first), view.width)
-        for y in range(first, min(first + LANES, bottom)):
+        for y in range(first, least(first + LANES, bottom)):
             x, right = int64(lane(lefts, y - first)), int64(lane(rights, y - first))
             row, colour = (y - strip.top) * strip.pitch, _row_colour(view, bands, own, style, y)
             w = double(lane_numbers()) * plane[0] + value_at(plane, x, y)
@@ -145,11 +145,14 @@ def _fill_flat_nearer(view: View, bands: Array, strip: Strip, shape: Record, own
 
 
 @inline
-def _channel_plane(shape: Record, number: int) -> Vector:
-    """Colour times w is linear on the screen, which keeps smooth shading right in perspective."""
-    colour, w = shape.colour, shape.w
-    a, b = channel(colour[0], number) * double(w[0]), channel(colour[1], number) * double(w[1])
-    return gradient(_three(shape.x), _three(shape.y), a, b, channel(colour[2], number) * double(w[2]))
+def _channel_planes(shape: Record) -> Vector:
+    """For red, green, blue and alpha, in the first four lanes, the plane of that channel times w.
+
+    That product is linear on the screen, which keeps smooth shading right in perspective.
+    """
+    colour, w, shifts = shape.colour, shape.w, (lane_numbers() & 3) * 8
+    a, b = double(colour[0] >> shifts & 255) * w[0], double(colour[1] >> shifts & 255) * w[1]
+    return gradient(_three(shape.x), _three(shape.y), a, b, double(colour[2] >> shifts & 255) * w[2])
 
 
 @routine
@@ -157,12 +160,7 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, shape: Record, own: int
     """Smooth and translucent triangles. Translucent ones leave the depth buffer alone."""
     edges, top, bottom = _outline(shape, strip)
     depth, margin = depth_plane(_three(shape.x), _three(shape.y), _three(shape.w))
-    red, green, blue, alpha = (
-        _channel_plane(shape, 0),
-        _channel_plane(shape, 1),
-        _channel_plane(shape, 2),
-        _channel_plane(shape, 3),
-    )
+    per_x, per_y, origin = _channel_planes(shape)
     for y in range(top, bottom):
         left, right = span(edges, float(y), view.width)
         colour = whole(spread(_row_colour(view, bands, own, style, y)))
@@ -171,13 +169,10 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, shape: Record, own: int
             covered, across = x < right, double(x)
             w = value_at(depth, across, y)
             if style & SMOOTH:
-                z = 1 / w
-                colour = pack(
-                    value_at(red, across, y) * z,
-                    value_at(green, across, y) * z,
-                    value_at(blue, across, y) * z,
-                    value_at(alpha, across, y) * z,
-                )
+                z, starts, colour = 1 / w, per_y * y + origin, x & 0
+                for number in range(4):
+                    level = (lane(per_x, number) * across + lane(starts, number)) * z
+                    colour |= (whole(level + 0.5) & 255) << 8 * number
             shown = colour
             if not style & TRANSLUCENT:
                 if view.zbuffer:

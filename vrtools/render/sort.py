@@ -15,8 +15,7 @@ Equal keys keep the order of the file.
 import math
 
 from vrtools.render.jit import inline, int64, routine, uint64
-from vrtools.render.lanes import LANES, Lanes, double, float_bits, least, most, single, where, whole, wide
-from vrtools.render.memory import load, pick, store
+from vrtools.render.lanes import Lanes, double, float_bits, least, most, single, where, whole, wide
 from vrtools.render.records import Array, Cluster, Record, Vector, View, Workspace
 from vrtools.render.transform import dot, vector_of
 from vrtools.scene.node import AS_UNIT, BEHIND, BY_AVERAGE
@@ -61,7 +60,7 @@ def object_order(view: View, splits: Array, item: Record, centre: Vector, depth:
     if len(splits):
         order |= _group_rank(splits, int64(item.split), centre, vector_of(view.eye)) << 50
     if item.depth_type & AS_UNIT:
-        order |= _depth_bits(1 / max(depth, view.hither)) | (item.unit & 1023) << 14
+        order |= _depth_bits(1 / most(depth, view.hither)) | (item.unit & 1023) << 14
     return order
 
 
@@ -77,26 +76,32 @@ def polygon_key(item: Record, sight: Record, w: Lanes) -> Lanes:
 @inline
 def line_depth(item: Record, a: float, b: float) -> float:
     """The w to sort a line by."""
-    return 2 / (1 / a + 1 / b) if item.depth_type & BY_AVERAGE else min(a, b) * 1.0
+    return 2 / (1 / a + 1 / b) if item.depth_type & BY_AVERAGE else least(a, b) * 1.0
 
 
 @inline
-def find_depths(view: View, item: Record, cluster: Cluster, space: Workspace, kept: int) -> None:
-    """Note the w to sort each kept face by: its polygon's deepest or average; -1 if that is all past yon."""
-    average = item.depth_type & BY_AVERAGE != 0
-    for first in range(0, kept, LANES):
-        i, j, k, _ = pick(cluster.faces, load(space.kept, first))
-        a, b, c = pick(space.points, i)[2], pick(space.points, j)[2], pick(space.points, k)[2]
-        by = 3 / (1 / double(a) + 1 / double(b) + 1 / double(c)) if average else double(least(least(a, b), c))
-        store(space.depths, first, where(double(most(most(a, b), c)) * view.yon < 1, -1.0, by))
+def triangle_depths(view: View, item: Record, w: Vector) -> Lanes:
+    """The w to sort triangles by: the deepest corner's, or the average depth's; -1 if all are past yon."""
+    a, b, c = w
+    if item.depth_type & BY_AVERAGE:
+        by = 3 / (1 / double(a) + 1 / double(b) + 1 / double(c))
+    else:
+        by = double(least(least(a, b), c))
+    return where(double(most(most(a, b), c)) * view.yon < 1, -1.0, by)
 
-    done, depth = uint64(0), 0.0
-    for at in range(uint64(kept if cluster.outlined else 0)):
+
+@inline
+def find_outline_depths(view: View, item: Record, cluster: Cluster, space: Workspace, kept: int) -> None:
+    """Note the same for each kept face that is part of a larger polygon, and 0 for the others."""
+    done, depth, average = uint64(0), 0.0, item.depth_type & BY_AVERAGE != 0
+    for at in range(uint64(kept)):
         outline = uint64(cluster.faces[space.kept[at]].outline)
-        if outline:
-            if outline != done:  # The triangles of one polygon come in a run.
-                done, depth = outline, _outline_depth(view, average, space.points, cluster.outlines, outline)
-            space.depths[at] = depth
+        if outline != done:  # The triangles of one polygon come in a run.
+            done, depth = (
+                outline,
+                _outline_depth(view, average, space.points, cluster.outlines, outline) if outline else 0.0,
+            )
+        space.depths[at] = depth
 
 
 @inline

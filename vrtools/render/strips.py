@@ -5,10 +5,12 @@ threads share nothing.
 """
 
 from vrtools.render.jit import inline, int64, routine, uint64
-from vrtools.render.lanes import LANES
+from vrtools.render.lanes import LANES, count_bits, least, most
 from vrtools.render.records import Array, Batches, SortSpace
 
 MOST_DIGIT_BITS = 11
+NUMBER = 0xFFFFFFFF
+_LARGEST_KEY = 2**63 - 1
 
 
 @routine
@@ -35,44 +37,58 @@ def list_by_strip(entries: Array, count: int, listed: Array, starts: Array, need
 
 
 @inline
-def _radix_pass(space: SortSpace, row: int, count: int, shift: int, bits: int) -> None:
-    """A stable counting sort on one digit, from one row of the scratch to the other."""
-    keys, numbers, counts, mask = space.keys[row], space.numbers[row], space.counts, (1 << bits) - 1
-    sorted_keys, sorted_numbers = space.keys[1 - row], space.numbers[1 - row]
+def _radix_pass(words: Array, sorted_words: Array, counts: Array, shift: int, bits: int) -> None:
+    """A stable counting sort on one digit."""
+    mask, total = (1 << bits) - 1, 0
     for digit in range(mask + 1):
         counts[digit] = 0
-    for i in range(count):
-        counts[uint64(keys[i] >> shift & mask)] += 1
-    total = 0
+    for i in range(len(words)):
+        counts[uint64(words[i] >> shift & mask)] += 1
     for digit in range(mask + 1):
         counts[digit], total = total, total + counts[digit]
-    for i in range(count):
-        digit = uint64(keys[i] >> shift & mask)
+    for i in range(len(words)):
+        word = words[i]
+        digit = uint64(word >> shift & mask)
         to = counts[digit]
-        sorted_keys[to], sorted_numbers[to], counts[digit] = keys[i], numbers[i], to + 1
+        sorted_words[to], counts[digit] = word, to + 1
 
 
 @routine
 def sort_strip(batches: Batches, eye: int, eyes: int, strip: int, space: SortSpace) -> tuple[int, int]:
     """List the triangles that touch a strip in the order of painting, numbered through all the batches.
 
-    Returns the row of `space.numbers` that holds them, and how many there are.
+    Returns the row of `space.words` that has their numbers in its low halves, and how many there are.
     """
-    count, any_set, all_set = int64(0), 0, -1
+    entries, words = batches.triangles.entries, space.words
+    count, lowest, highest, any_set, all_set = int64(0), int64(_LARGEST_KEY), int64(0), 0, -1
     for batch in range(eye, len(batches.starts), eyes):
-        for at in range(batches.starts[batch, strip], batches.starts[batch, strip + 1]):
-            number = uint64(batch * batches.room + batches.listed[batch, uint64(at)])
-            key = batches.triangles.entries[number].key
-            space.keys[0, uint64(count)], space.numbers[0, uint64(count)] = key, number
-            count, any_set, all_set = count + 1, any_set | key, all_set & key
+        listed, first = batches.listed[batch], batch * batches.room
+        for at in range(uint64(batches.starts[batch, strip]), uint64(batches.starts[batch, strip + 1])):
+            number = first + listed[at]
+            key = entries[uint64(number)].key
+            words[0, uint64(count)], count = number, count + 1
+            lowest, highest, any_set, all_set = (
+                least(lowest, key),
+                most(highest, key),
+                any_set | key,
+                all_set & key,
+            )
 
-    # Only the bits that differ between keys need sorting: in a plain world, two or three digits.
-    varying, shift, row = any_set & ~all_set, int64(0), int64(0)
-    bits = int64(MOST_DIGIT_BITS if count > 1500 else 8 if count > 60 else 5)
-    while shift < 63 and varying >> shift:
-        if varying >> shift & 1:
-            _radix_pass(space, row, count, shift, bits)
-            shift, row = shift + bits, 1 - row
-        else:
-            shift += 1
+    # Only the bits that differ between keys need sorting, and up to 32 of them ride above each number.
+    varying, row = any_set & ~all_set, 0
+    shift = count_bits((varying & -varying) - 1) if varying else 63
+    longest = MOST_DIGIT_BITS if count > 1500 else 8 if count > 60 else 5
+    while shift < 63 and highest - lowest >> shift:
+        size = 1
+        while size < 32 and highest - lowest >> shift >> size:
+            size += 1
+        for i in range(count):
+            number = words[row, i] & NUMBER
+            words[row, i] = entries[uint64(number)].key - lowest >> shift << 32 | number
+        passes = (size - 1) // longest + 1
+        for digit in range(passes):
+            start, end = size * digit // passes, size * (digit + 1) // passes
+            _radix_pass(words[row, :count], words[1 - row], space.counts, 32 + start, end - start)
+            row = 1 - row
+        shift += 32
     return row, count

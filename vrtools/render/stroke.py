@@ -4,6 +4,7 @@ from vrtools.render.clip import clip, projected, put
 from vrtools.render.colour import OPAQUE, tint
 from vrtools.render.emit import emit_one, with_opacity
 from vrtools.render.jit import inline, int64, routine
+from vrtools.render.lanes import most
 from vrtools.render.project import snap
 from vrtools.render.records import SMOOTH, UNSEEN, Array, Cluster, Corner, Record, Triangles, View, Workspace
 from vrtools.render.sort import line_depth, polygon_key
@@ -20,11 +21,11 @@ def _beside(end: Corner, dx: float, dy: float) -> Corner:
 @routine
 def _emit_stroke(out: Triangles, count: int, view: View, ring: Array, key: int, style: int) -> int:
     """Clip the line in `ring`, and emit it one pen wide along whichever axis it crosses least."""
-    if clip(view, ring, 2) < 2:
+    if clip(view, ring, int64(2)) < 2:
         return count
-    a, b = projected(view, ring, 0), projected(view, ring, 1)
+    a, b = projected(view, ring, int64(0)), projected(view, ring, int64(1))
     dx, dy, half = b[0] - a[0], b[1] - a[1], view.pen / 2
-    steps = max(abs(dx), abs(dy))
+    steps = most(abs(dx), abs(dy))
     # Half a pen past each end joins the lines of an outline, and makes a square of a point.
     along_x, along_y = (half * dx / steps, half * dy / steps) if steps > 0 else (half, 0.0)
     across_x, across_y = (0.0, half) if abs(dx) >= abs(dy) else (half, 0.0)
@@ -61,16 +62,16 @@ def emit_strokes(
                 continue
             done, edges = int64(face.outline), int64(cluster.outlines[face.outline]) if face.outline else 3
         for edge in range(edges):
-            start, end = _corner(cluster, face, edge), _corner(cluster, face, (edge + 1) % max(edges, 2))
+            start, end = _corner(cluster, face, edge), _corner(cluster, face, (edge + 1) % most(edges, 2))
             start_w, end_w = space.points[start].w, space.points[end].w
-            if max(start_w, end_w) * view.yon < 1:
+            if most(start_w, end_w) * view.yon < 1:
                 continue
             a, b = (
                 tint(colour, cluster.vertex_looks[start].tint),
                 tint(colour, cluster.vertex_looks[end].tint),
             )
-            put(space.ring, 0, move(to_camera, vertex_of(cluster, start)), a)
-            put(space.ring, 1, move(to_camera, vertex_of(cluster, end)), b)
+            put(space.ring, int64(0), move(to_camera, vertex_of(cluster, start)), a)
+            put(space.ring, int64(1), move(to_camera, vertex_of(cluster, end)), b)
             key = polygon_key(item, sight, line_depth(item, start_w, end_w))
             style, key = with_opacity(view, SMOOTH if a != b else 0, key, a, b, b)
             count = _emit_stroke(out, count, view, space.ring, key, style)

@@ -48,6 +48,16 @@ class Stereo:
             raise ValueError("the convergence distance must be above zero")
 
 
+def lens_stretch(x: float, y: float, width: int, height: int) -> float:
+    """In "hmd" mode, the pixel at (x, y) from the middle shows the eye's picture this much farther out.
+
+    This is barrel distortion, which a headset's lens undoes. The middle of each longer side stays in place.
+    """
+    longer, shorter = (width, height) if width > height else (height, width)
+    here, fixed = (x * x + y * y) * (4 / (longer * longer)), shorter * shorter / (longer * longer)
+    return (1 + here * (0.22 + here * 0.24)) / (1 + fixed * (0.22 + fixed * 0.24))
+
+
 @dataclass
 class Viewing:
     """How a world asks to be presented and moved through."""

@@ -6,8 +6,10 @@ from collections import UserDict
 from collections.abc import Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import repeat, starmap
+from operator import attrgetter
 from pathlib import Path
+from struct import Struct
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +30,7 @@ from vrtools.scene.surface import Look
 from vrtools.source import limits
 from vrtools.source.errors import did_you_mean
 
+_TRIPLE = Struct("3d")
 _SHARED_BY_COPIES = {"_position", "_rotation", "_shape", "_levels", "_surfaces"}
 
 
@@ -242,7 +245,7 @@ class World:
     def note_move(self, node: Node) -> None:
         """Called by a node whose joint has changed."""
         self.revisions.pose += 1
-        self._poses.moved.add(node)
+        self._poses.moved[node] = None
 
     @property
     def poses(self) -> Floats:
@@ -273,7 +276,7 @@ class _Poses:
     """Keeps the array of world poses up to date, with Python work only for the nodes that moved."""
 
     def __init__(self) -> None:
-        self.moved: set[Node] = set()
+        self.moved: dict[Node, None] = {}
         self._structure = -1
 
     def of(self, world: World) -> Floats:
@@ -281,24 +284,22 @@ class _Poses:
             self._structure = world.revisions.structure
             self._rows = {node: row for row, node in enumerate(world.nodes)}
             self._parents = np.array([self._rows[n.parent] if n.parent else -1 for n in self._rows], np.intp)
-            self._joints = np.tile(transforms.IDENTITY, (len(self._rows), 1, 1))
-            self.moved = set(self._rows)
+            self._joints = np.tile(transforms.IDENTITY, (len(self._rows) + 1, 1, 1))
+            self.moved = dict.fromkeys(self._rows)
         elif not self.moved:
             return self._poses
-        moved = [node for node in self.moved if node in self._rows]
-        numbers = chain.from_iterable([(*node.position, *node.rotation) for node in moved])
-        places, rows = (
-            np.fromiter(numbers, np.float64).reshape(-1, 6),
-            np.fromiter(map(self._rows.get, moved), np.intp),
+        rows = np.fromiter(
+            map(self._rows.get, self.moved, repeat(-1)), np.intp
+        )  # A spare row takes any that have gone.
+        positions, angles = (
+            np.frombuffer(b"".join(starmap(_TRIPLE.pack, map(attrgetter(name), self.moved)))).reshape(-1, 3)
+            for name in ("_position", "_rotation")
         )
-        self._joints[rows, :3, :3], self._joints[rows, :3, 3] = (
-            transforms.rotations(places[:, 3:]),
-            places[:, :3],
-        )
+        self._joints[rows, :3, :3], self._joints[rows, :3, 3] = transforms.rotations(angles), positions
         self.moved.clear()
 
         # Each round doubles the number of ancestors taken in, so a deep chain needs few rounds.
-        poses, above = self._joints.copy(), self._parents.copy()
+        poses, above = self._joints[:-1].copy(), self._parents.copy()
         while len(rows := np.flatnonzero(above >= 0)):
             poses[rows] = poses[above[rows]] @ poses[rows]
             above[rows] = above[above[rows]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 from vrtools.behaviour.collision.collider import Collider, Hit
 from vrtools.geometry.arrays import Floats
 from vrtools.scene.camera import Camera
-from vrtools.scene.settings import Stereo
+from vrtools.scene.settings import Stereo, lens_stretch
 from vrtools.scene.world import World
 from vrtools.source.images import CLASSIC_SCREEN
 
@@ -27,16 +26,8 @@ def in_eye(renderer: Renderer, stereo: Stereo, across: float, down: float) -> Pi
     """A point of the window, given as fractions of its size, in whichever eye's picture holds it."""
     width, height = renderer.eye_size(stereo.mode)
     x, y = across * (renderer.width // width) % 1 - 0.5, down * (renderer.height // height) % 1 - 0.5
-    spread, longer = 1.0, max(width, height)
-    if stereo.mode == "hmd":
-        radius = 2 * math.hypot(x * width, y * height) / longer
-        spread = _barrel(radius) / _barrel(min(width, height) / longer)
-    return (x * spread + 0.5) * width, (y * spread + 0.5) * height
-
-
-def _barrel(radius: float) -> float:
-    """How much further from the middle the renderer's headset warp takes a pixel from."""
-    return 1 + 0.22 * radius**2 + 0.24 * radius**4
+    stretch = lens_stretch(x * width, y * height, width, height) if stereo.mode == "hmd" else 1.0
+    return (x * stretch + 0.5) * width, (y * stretch + 0.5) * height
 
 
 @dataclass(frozen=True)
