@@ -5,6 +5,7 @@
 Exits 1 if any is over its target.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -51,7 +52,7 @@ def small_jobs(folder: Path) -> bool:
 def loading(folder: Path, count: int) -> float:
     """The least seconds to load that many named objects, every other one attached to the one before."""
     lines = [
-        f"object o{i}=ball.plg 1,1,1 0,{i % 360},0 {i},0,{i % 97} 0 none {f'o{i - 1}' if i % 2 else 'fixed'}"
+        f"object o{i}=ball.plg 1,1,1 0,{i % 360},0 {i},0,{i % 97} 0 . {f'o{i - 1}' if i % 2 else 'fixed'}"
         for i in range(count)
     ]
     (folder / "long.wld").write_text("\n".join(lines))
@@ -66,6 +67,7 @@ def loading(folder: Path, count: int) -> float:
 
 
 def main(folder: Path) -> bool:
+    compileall.compile_dir(Path(vrtools.__file__).parent, quiet=1)  # As installing a wheel does.
     vrtools.save(vrtools.generate.soccer_ball(), folder / "ball.off")
     passed, short, long = small_jobs(folder), loading(folder, 1_000), loading(folder, 10_000)
     print(f"\nA WLD of 1,000 objects loads in {short:.2f} s, 10,000 in {long:.2f} s ({long / short:.1f}x).")

@@ -126,3 +126,14 @@ def test_the_number_of_threads_does_not_change_the_picture(hidden):
     world = vrtools.load("harbour")
     one, many = (Renderer(333, 217, hidden, threads=threads).draw(world) for threads in (1, 5))
     assert (one == many).all()
+
+
+@pytest.mark.parametrize("hidden", ["sort", "zbuffer"])
+@pytest.mark.parametrize("count", range(2, 20))
+def test_the_last_of_equal_polygons_is_on_top_whichever_are_clipped(hidden, count):
+    """Every third triangle is too wide for the guard band, and so takes another path."""
+    halves = [1e6 if (i + count // 3) % 3 == 0 else 20 for i in range(count)]
+    corners = [corner for h in halves for corner in ((-h, -h, 100), (h, -h, 100), (0, h, 100))]
+    world, faces = stage(), np.arange(3 * count).reshape(-1, 3)
+    world.add(Mesh(corners, faces, range(count)), surfaces=[solid((10 * i, 0, 9)) for i in range(count)])
+    assert Renderer(100, 100, hidden).draw(world, EYE)[50, 50].tolist() == [10 * (count - 1), 0, 9]

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from samples import BLACK, EYE, RED, WHITE, box_of, square, stage, where
 
-from vrtools import Backdrop, Camera, Renderer, Stereo
+from vrtools import Backdrop, Camera, Level, Renderer, Stereo, Surface, generate
+from vrtools.scene.palette import from_linear, to_linear
 from vrtools.scene.settings import Eye
 
 STEREO = Stereo("side-by-side", eye_spacing=20, convergence=200)
@@ -49,6 +50,39 @@ def test_each_mode_arranges_the_same_two_pictures():
     renderer = Renderer(100, 100)
     frames = [renderer.draw(world, EYE, replace(STEREO, mode="sequential")).copy() for _ in range(3)]
     assert np.array_equal(frames, [left, right, left])
+
+
+def crowd():
+    """Things that each eye sees differently: at the edges, edge on, and where the level of detail changes."""
+    world, random = stage(), np.random.default_rng(1)
+    fine, coarse = (generate.geodesic(8, frequency=n).nodes[0].mesh for n in (3, 1))
+    for _ in range(150):
+        place = {
+            "position": random.uniform((-80, -50, 0), (80, 50, 200)),
+            "rotation": random.uniform(0, 360, 3),
+        }
+        look = Surface(random.integers(256, size=3).tolist(), two_sided=True)
+        world.add(**place).show([Level(fine.take(np.arange(90)), 7), Level(coarse, 0)], [look])
+    return world
+
+
+@pytest.mark.parametrize("hidden", ["sort", "zbuffer"])
+@pytest.mark.parametrize("pan", [0, 15])
+def test_sharing_work_between_the_eyes_changes_neither_picture(hidden, pan):
+    world, stereo = crowd(), replace(STEREO, left=Eye(pan=-pan), right=Eye(pan=pan))
+    together = Renderer(202, 90, hidden).draw(world, EYE, stereo)
+    renderer = Renderer(101, 90, hidden)
+    apart = [renderer.draw(world, EYE, replace(stereo, mode="sequential")).copy() for _ in range(2)]
+    assert np.array_equal(together, np.hstack(apart))
+
+
+def test_anaglyph_mixes_each_pixel_by_duboiss_matrices():
+    world = crowd()
+    left, right = (to_linear(eye) for eye in pair(world))
+    light = left @ np.transpose([[0.437, 0.449, 0.164], [-0.062, -0.062, -0.024], [-0.048, -0.050, -0.017]])
+    light += right @ np.transpose([[-0.011, -0.032, -0.007], [0.377, 0.761, 0.009], [-0.026, -0.093, 1.234]])
+    drawn = Renderer(100, 100).draw(world, EYE, replace(STEREO, mode="anaglyph"))
+    assert abs(drawn.astype(int) - from_linear(light.clip(0, 1))).max() <= 2
 
 
 def test_anaglyph_sends_the_left_eye_red_and_the_right_cyan():

@@ -41,6 +41,24 @@ def test_poses_follow_moves_down_a_long_chain():
     assert world.poses[-1, :3, 3].tolist() == [1, 0, -1999]
 
 
+def test_all_the_poses_are_each_nodes_own_and_exact_at_right_angles():
+    world, angles = World(), np.random.default_rng(1).uniform(-720, 720, (20, 3))
+    for rotation in angles:
+        world.add(position=rotation * 2, rotation=rotation)
+    square = world.add(rotation=(90, -270, 540))
+    assert np.allclose(world.poses, [node.pose for node in world.nodes], rtol=0, atol=1e-14)
+    assert np.array_equal(world.poses[-1], square.pose)
+
+
+def test_moving_a_removed_node_moves_no_other():
+    world = World()
+    gone, _ = world.add(), world.add(position=(1, 2, 3))
+    world.remove(gone)
+    before = world.poses
+    gone.position = (9, 9, 9)
+    assert np.array_equal(world.poses, before)
+
+
 def test_remove_takes_the_children_and_leaves_a_riding_camera_where_it_was():
     world = robot()
     world.cameras[2] = Camera(parent=world.find("arm"))

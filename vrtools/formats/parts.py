@@ -22,6 +22,7 @@ class Parts:
         self.home = top.path.parent
         self.loadpath = ""
         self._found: dict[tuple[str, str, Path], Path | None] = {}
+        self._opened: dict[Path, Source] = {}
         self._models: dict[Source, World | VrtoolsError] = {}
         self._flipped: dict[Mesh, Mesh] = {}
 
@@ -33,7 +34,8 @@ class Parts:
             names.reverse()
         for each in names:
             if path := self._find(each, where.path.parent):
-                return self.resolver.open(path)
+                source = self._opened[path] = self._opened.get(path) or self.resolver.open(path)
+                return source
         folders = [self.home / self.loadpath.replace("\\", "/"), self.home, where.path.parent]
         looked = " or ".join(dict.fromkeys(str(folder.absolute()) for folder in folders))
         self.resolver.warn(f"{where}: cannot find {quote(names[0])} in {looked}")

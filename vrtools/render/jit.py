@@ -3,8 +3,11 @@
 import hashlib
 import logging
 import os
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -61,28 +64,50 @@ def _cache_folder() -> Path | None:
     return cache_folder(f"kernels/{hashlib.sha256(sources).hexdigest()[:16]}")
 
 
-class _CompileNotice(event.Listener):
-    """Explains the wait, once, if the cache does not have what is needed."""
+class _FirstCompile(event.Listener):
+    """When the cache lacks a kernel: explains the wait, and shortens it with a second process.
 
-    said = False
+    Numba compiles on one core. So while this process does the geometry kernel, another puts the rest in the
+    cache. Whatever that one fails to do is simply compiled here when it is first called.
+    """
+
+    begun = False
+    other: subprocess.Popen[bytes] | None = None
 
     def on_start(self, happening: Any) -> None:
-        if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("vrtools."):
-            self.said = True
-            later = "later runs use the cache" if _cache_folder() else "set VRTOOLS_CACHE to keep the result"
-            logging.getLogger("vrtools").warning("Compiling the renderer for this machine; %s ...", later)
+        if self.begun or not happening.data["dispatcher"].py_func.__module__.startswith("vrtools."):
+            return
+        self.begun = True
+        later = "later runs use the cache" if _cache_folder() else "set VRTOOLS_CACHE to keep the result"
+        logging.getLogger("vrtools").warning("Compiling the renderer for this machine; %s ...", later)
+        if _cache_folder() and core_count() > 1 and sys.executable and not hasattr(sys, "frozen"):
+            settings = {"NUMBA_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            with suppress(OSError):
+                self.other = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "vrtools.render.precompile"],
+                    env=os.environ | settings,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
 
     def on_end(self, happening: Any) -> None:
         """Nothing to add."""
 
 
-_NOTICE = _CompileNotice()
-event.register("numba:compile", _NOTICE)
+_FIRST_COMPILE = _FirstCompile()
+event.register("numba:compile", _FIRST_COMPILE)
 
 
 def has_compiled() -> bool:
     """Whether this process has had to compile anything."""
-    return _NOTICE.said
+    return _FIRST_COMPILE.begun
+
+
+def await_precompile() -> None:
+    """Wait for the second process, if there is one."""
+    if _FIRST_COMPILE.other:
+        _FIRST_COMPILE.other.wait()
 
 
 def core_count() -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrtools.geometry.arrays import Floats
 from vrtools.render.clip import RING_SHAPE
-from vrtools.render.jit import share
+from vrtools.render.jit import await_precompile, share
 from vrtools.render.lanes import LANES
 from vrtools.render.packing import Packer, word
 from vrtools.render.picture import Picture
@@ -104,6 +104,7 @@ class Painter:
         if longest > space.words.shape[1] or depth_size > len(space.depths):
             sizes = max(longest * 3 // 2, space.words.shape[1]), max(depth_size, len(space.depths))
             self._sort_spaces = [_sort_space(*sizes) for _ in range(self._threads)]
+        await_precompile()
         for eye, picture in enumerate(pictures):
             share(
                 draw_strips,
@@ -132,6 +133,12 @@ class Painter:
             self._batches = _batches(
                 count, strips, max(triangles * 5 // 4, room[0]), max(listed * 2, room[1])
             )
+
+
+def compile_strips() -> None:
+    """Call the raster kernel with nothing to do."""
+    bands, pixels = np.zeros((1, 1), np.uint32), np.zeros(1, np.uint32)
+    share(draw_strips, (np.zeros(1, VIEW), 0, bands, _batches(0, 0, 0, 0), pixels, 1), [_sort_space(0, 0)])
 
 
 def _batches(count: int, strips: int, room: int, listed: int) -> Batches:

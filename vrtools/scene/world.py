@@ -216,9 +216,9 @@ class World:
             return node
         raise KeyError(f"no node is named {name!r}{did_you_mean(name, self.names)}")
 
-    def get(self, name: str) -> Node | None:
+    def get(self, name: str, *, other_than: Node | None = None) -> Node | None:
         """Like `find`, but None if there is none."""
-        return next(reversed(self._named.get(name.casefold(), {})), None)
+        return next((n for n in reversed(self._named.get(name.casefold(), {})) if n is not other_than), None)
 
     def remove(self, node: Node | str) -> None:
         """Take out a node and all below it. Cameras and lights that rode on them stay where they are."""

@@ -83,11 +83,12 @@ class Context:
 
     def parent(self, name: str | None) -> Node | None:
         """The same for a parent, where an unknown name means none."""
+        if not name or (name.lower() in _NO_PARENT and not self.world.get(name)):
+            return None
         try:
-            return None if name is None else self.node(name)
+            return self.node(name)
         except Skip as reason:
-            if name and name.lower() not in _NO_PARENT:
-                self.warn(f"placed with no parent: {reason}")
+            self.warn(f"placed with no parent: {reason}")
             return None
 
     def new_name(self, name: str | None) -> str:

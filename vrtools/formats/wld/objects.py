@@ -77,10 +77,7 @@ class Objects(Statements):
         node.rotation, node.position = self.context.triple(angles), self.context.triple(position)
         # `object a=box ... a` means an earlier `a`, which the new one has hidden by now.
         if parent and parent.casefold() == node.name.casefold():
-            earlier = [
-                n for n in self.world.nodes if n is not node and n.name.casefold() == parent.casefold()
-            ]
-            node.attach(earlier[-1] if earlier else None)
+            node.attach(self.world.get(parent, other_than=node))
         else:
             self._attach(node, self.context.parent(parent))
 
