@@ -17,6 +17,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
 
 
+def pytest_xdist_setupnodes():
+    """Compile the renderer once, and not in every worker."""
+    vrtools.Renderer(8, 8).draw(vrtools.generate.box())
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield

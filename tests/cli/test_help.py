@@ -24,6 +24,7 @@ OWN = {
     "chair.dxf": "0 SECTION 2 ENTITIES 0 3DFACE 11 9 21 0 12 0 22 9 0 ENDSEC 0 EOF ".replace(" ", "\n"),
     "chair.3ds": wedge_3ds(),
     "old-models/cube.plg": CUBE_PLG,
+    "park.wld": "object box\n",
     "trees.csv": "name,longitude,latitude\noak,4.901,52.371\n",
     "hello.bob": 'main() { print("Hello, ", getarg(1)); }',
 }
@@ -57,7 +58,7 @@ def shell(write, monkeypatch, capsys):
 @pytest.mark.parametrize("name", [*commands(main, "vrtools"), *sorted(SCRIPTS.keys() - {"vrtools"})])
 def test_the_examples_run(name, shell, write, monkeypatch, tmp_path):
     frames = []  # The window has tests of its own.
-    monkeypatch.setattr("vrtools.viewer.display.open_window", lambda *given, **_: frames.append(given))
+    monkeypatch.setattr("vrtools.viewer.launch.open_window", lambda *given, **_: frames.append(given))
     block = re.search(r"^ +Examples?\b.*\n((?: +\S.*\n)+)", shell(f"{name} --help"), re.MULTILINE)
     assert block, "there is no example"
     lines = [line.strip() for line in block[1].splitlines()]

@@ -1,5 +1,5 @@
+from guest import Guest
 from pytest import approx
-from worlds.guest import Guest
 
 LOCK, KEY = (1350, 1370, 0), (0, 200, 0)
 

@@ -1,6 +1,6 @@
 import numpy as np
+from guest import Guest
 from pytest import approx
-from worlds.guest import Guest
 
 PITCH, UPPER, SUMMIT, EYE = 2400, 3200, 7600, 1700
 

@@ -1,6 +1,6 @@
 import numpy as np
+from guest import Guest
 from pytest import approx
-from worlds.guest import Guest
 
 LENSES = {"red": 3360, "amber": 2880, "green": 2400}  # And their heights.
 

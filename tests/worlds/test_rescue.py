@@ -1,6 +1,6 @@
 import numpy as np
+from guest import Guest
 from pytest import approx
-from worlds.guest import Guest
 
 DOOR = (0, 1200, 0)
 

@@ -1,5 +1,5 @@
 import numpy as np
-from worlds.guest import Guest
+from guest import Guest
 
 SAILORS = ("red", "yellow", "green", "purple")
 PACE = 3600  # Millimetres a second, as in the viewer.
