@@ -24,7 +24,7 @@ OWN = {
     "chair.dxf": "0 SECTION 2 ENTITIES 0 3DFACE 11 9 21 0 12 0 22 9 0 ENDSEC 0 EOF ".replace(" ", "\n"),
     "chair.3ds": wedge_3ds(),
     "old-models/cube.plg": CUBE_PLG,
-    "park.wld": "object box\n",
+    "my-world.wld": "object box\n",
     "trees.csv": "name,longitude,latitude\noak,4.901,52.371\n",
     "hello.bob": 'main() { print("Hello, ", getarg(1)); }',
 }

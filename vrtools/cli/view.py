@@ -38,7 +38,7 @@ def view(file: str, fullscreen: bool, watch: bool, edit: bool, **options: Any) -
     \b
     Example:
       vrtools view harbour --stereo anaglyph
-      vrtools view park.wld --watch
+      vrtools view my-world.wld --watch
     """
     from vrtools.viewer.launch import NoWindow, open_window
 

@@ -48,6 +48,7 @@ class Shot:
     pose: Floats
     zoom: float
     shift: float = 0.0  # Of the picture to the right, as a fraction of its width.
+    parallel: bool = True  # Whether `pose` is the camera's, moved only sideways.
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,9 @@ def _workspace(meshes: Meshes) -> Workspace:
     )
     return Workspace(
         sights=np.zeros(MOST_EYES + 1, SIGHT),
+        y=np.zeros(vertices, np.float32),
+        w=np.zeros(vertices),
+        rows=np.zeros(vertices, np.int32),
         points=np.zeros(vertices, POINT),
         wanted=np.zeros(faces, np.uint8),
         lit=np.zeros(faces, np.bool_),
@@ -203,6 +207,7 @@ def _view(world: World, shot: Shot, manner: Manner, picture: Picture, strip_shif
         "strip_shift": strip_shift,
         "sky": word(world.palette.rgb(backdrop.sky)),
         "ground": word(world.palette.rgb(backdrop.sky if backdrop.ground is None else backdrop.ground)),
+        "parallel": shot.parallel,
         "zbuffer": manner.zbuffer,
         "wireframe": manner.wireframe,
         "stipple": manner.stipple,

@@ -2,7 +2,7 @@
 
 draw_geometry   for each object: cull, choose the level of detail
                   for each cluster, and each eye: cull, transform, project, remove back faces,
-                    light (once for both eyes), make sort keys, clip, make stamps
+                    light, make sort keys, clip, make stamps; the second eye reuses y, w and the light
 draw_strips     for each strip of rows: depth sort, clear, fill
 """
 
@@ -13,7 +13,7 @@ from vrtools.render.jit import inline, int64, kernel, uint64
 from vrtools.render.lanes import LANES, least
 from vrtools.render.light import colour_kept, light_corners, light_faces
 from vrtools.render.memory import prefetch, take
-from vrtools.render.project import project_cluster
+from vrtools.render.project import project_columns, project_rows
 from vrtools.render.records import (
     Array,
     Batches,
@@ -67,50 +67,22 @@ def draw_geometry(
             )
             for eye in range(eyes):
                 _look_at(views[eye], scene, item, to_world, space.sights[eye])
-            for leader in range(eyes):  # The first eye to see each level of detail.
-                chosen = space.sights[leader].level
-                if chosen < 0 or (leader > 0 and chosen == space.sights[0].level):
+            for eye in range(
+                eyes
+            ):  # Each level of detail that is seen; nearly always both eyes see the same.
+                level = space.sights[eye].level
+                if level < 0 or (eye > 0 and level == space.sights[0].level):
                     continue
-                first, size = scene.levels[chosen].first_cluster, scene.levels[chosen].cluster_count
+                first, size = scene.levels[level].first_cluster, scene.levels[level].cluster_count
                 for at in range(size * piece.part // piece.parts, size * (piece.part + 1) // piece.parts):
                     facts = meshes.clusters[first + at]
-                    cluster = _cluster(meshes, facts)
-                    for group in range(cluster.face_count // LANES + 1):
-                        space.lit[group] = False
-                    for eye in range(leader, eyes):
-                        view, sight = views[eye], space.sights[eye]
-                        to_camera = matrix_of(sight.to_camera)
-                        middle, radius = (
-                            move(to_camera, vector_of(facts.centre)),
-                            facts.radius * item.stretch,
-                        )
-                        if sight.level != chosen or (size > 1 and out_of_view(view, middle, radius)):
-                            continue
-                        project_cluster(view, to_camera, cluster, space.points)
-                        out, kept = _batch(batches, chunk * eyes + eye), 0
-                        if not cluster.strokes:
-                            kept = keep_visible(item, to_camera, cluster, space, view.wireframe)
-                            light_faces(lighting, item, to_world, cluster, space)
-                            colour_kept(item, space, kept)
-                        if cluster.strokes or view.wireframe:
-                            sight.count = emit_strokes(
-                                out, sight.count, view, item, sight, lighting.surfaces, cluster, space, kept
-                            )
-                            continue
-                        if cluster.smooth:
-                            light_corners(lighting, item, to_world, cluster, space, kept)
-                        if cluster.outlined:
-                            find_outline_depths(view, item, cluster, space, kept)
-                        sight.count = emit_kept(out, sight.count, view, item, sight, cluster, space, kept)
+                    _draw_cluster(
+                        batches, chunk, space, views, lighting, item, to_world, level, meshes, facts, size > 1
+                    )
         for eye in range(eyes):
             batch = chunk * eyes + eye
-            list_by_strip(
-                _batch(batches, batch).entries,
-                space.sights[eye].count,
-                batches.listed[batch],
-                batches.starts[batch],
-                batches.needed[batch],
-            )
+            entries, count = _batch(batches, batch).entries, space.sights[eye].count
+            list_by_strip(entries, count, batches.listed[batch], batches.starts[batch], batches.needed[batch])
 
 
 @kernel
@@ -158,6 +130,52 @@ def _look_at(view: View, scene: Scene, item: Record, to_world: Matrix, sight: Re
         rows, to = compose(from_world, to_world), sight.to_camera
         for i in range(3):
             to[i, 0], to[i, 1], to[i, 2], to[i, 3] = rows[i]
+
+
+@inline
+def _draw_cluster(
+    batches: Batches,
+    chunk: int,
+    space: Workspace,
+    views: Array,
+    lighting: Lighting,
+    item: Record,
+    to_world: Matrix,
+    level: int,
+    meshes: Meshes,
+    facts: Record,
+    cull: bool,
+) -> None:
+    """For each eye that sees this level of detail."""
+    cluster, have_rows = _cluster(meshes, facts), False
+    for group in range(cluster.face_count // LANES + 1):
+        space.lit[group] = False
+    for eye in range(len(views)):
+        view, sight = views[eye], space.sights[eye]
+        to_camera, radius = matrix_of(sight.to_camera), facts.radius * item.stretch
+        if sight.level != level or (
+            cull and out_of_view(view, move(to_camera, vector_of(facts.centre)), radius)
+        ):
+            continue
+        if not (have_rows and view.parallel):
+            project_rows(view, to_camera, cluster, space)
+            have_rows = view.parallel
+        project_columns(view, to_camera, cluster, space)
+        out, kept = _batch(batches, chunk * len(views) + eye), int64(0)
+        if not cluster.strokes:
+            kept = keep_visible(item, to_camera, cluster, space, view.wireframe)
+            light_faces(lighting, item, to_world, cluster, space)
+            colour_kept(item, space, kept)
+        if cluster.strokes or view.wireframe:
+            sight.count = emit_strokes(
+                out, sight.count, view, item, sight, lighting.surfaces, cluster, space, kept
+            )
+            continue
+        if cluster.smooth:
+            light_corners(lighting, item, to_world, cluster, space, kept)
+        if cluster.outlined:
+            find_outline_depths(view, item, cluster, space, kept)
+        sight.count = emit_kept(out, sight.count, view, item, sight, cluster, space, kept)
 
 
 @inline

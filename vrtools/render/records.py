@@ -153,6 +153,7 @@ VIEW = _record(
     strip_shift="i8",  # The picture is filled in strips of 2 ** strip_shift rows.
     sky="u4",
     ground="u4",
+    parallel="?",  # Whether it is the camera moved only sideways.
     zbuffer="?",
     wireframe="?",
     stipple="?",  # Show transparency as a checkerboard instead of blending.
@@ -171,13 +172,17 @@ SIGHT = _record(
 
 # A projected vertex. `cell` is the next pixel centre right of and below it: the row x 65536 + the column.
 POINT = _record(x="f4", y="f4", w="f4", cell="i4")
-BEFORE_HITHER, OFF_GUARD = -1, -(2**31)  # In place of a cell, where the vertex's faces must be clipped.
+BEFORE_HITHER, OFF_GUARD = -1, -(2**31)  # Bits set in a cell if the vertex's faces must be clipped.
 
 
 class Workspace(NamedTuple):
     """One thread's scratch for the cluster in hand."""
 
     sights: Array
+    # For each vertex: its y, w and half of its cell, and then the whole point.
+    y: Array
+    w: Array
+    rows: Array
     points: Array
     # For each set of LANES faces: whether this eye has kept any, and whether the set has been lit.
     wanted: Array

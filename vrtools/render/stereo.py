@@ -17,4 +17,6 @@ def eye_shot(camera: Camera, stereo: Stereo, side: int) -> Shot:
     pose = camera.pose @ transforms.affine(transforms.rotation((0, optics.pan, 0)), (offset, 0, 0))
     # Slide the picture back by as much as the eye's offset moved a point at the convergence distance.
     shift = zoom / 2 * offset / stereo.convergence
-    return Shot(camera, pose, zoom, shift + (-optics.shift if optics.mirrored else optics.shift))
+    return Shot(
+        camera, pose, zoom, shift + (-optics.shift if optics.mirrored else optics.shift), optics.pan == 0
+    )
