@@ -5,9 +5,11 @@
 Exits 1 if a pair costs more than its target, or memory grows.
 """
 
+import time
+
 import numpy as np
 import psutil
-from render import ROUNDS, SIZE, lap
+from render import ROUNDS, SIZE
 from scenes import FRAMES, SCENES
 
 from vrtools import Renderer, Stereo
@@ -22,11 +24,15 @@ def pairs() -> bool:
     scene, worst = SCENES["terrain-1m"](), 0.0
     print("| terrain-1m | One view | Side by side | Anaglyph |\n|---|---|---|---|")
     for hidden in ("sort", "zbuffer"):
-        draws = []
-        for mode, size in WAYS.items():
-            renderer, stereo = Renderer(*size, hidden), Stereo(mode, eye_spacing=80, convergence=2400)
-            draws.append(lambda _, camera, r=renderer, s=stereo: r.draw(scene.world, camera, s))
-        one, *both = np.median([[lap(scene, draw) for draw in draws] for _ in range(ROUNDS + 1)][1:], axis=0)
+        renderers = {mode: Renderer(*size, hidden) for mode, size in WAYS.items()}
+        times = np.zeros((ROUNDS + 1, FRAMES, len(WAYS)))
+        for lap, frame in np.ndindex(times.shape[:2]):
+            for way, (mode, renderer) in enumerate(renderers.items()):  # In turns, to share any busy moment.
+                camera, stereo = scene.stage(frame), Stereo(mode, eye_spacing=80, convergence=2400)
+                start = time.perf_counter()
+                renderer.draw(scene.world, camera, stereo)
+                times[lap, frame, way] = (time.perf_counter() - start) * 1000
+        one, *both = np.median(times[1:].mean(axis=1), axis=0)
         print(f"| {hidden} | {one:.2f} | {' | '.join(f'{ms:.2f} ({ms / one:.2f}x)' for ms in both)} |")
         worst = max(worst, max(both) / one)
     return worst <= PAIR_TARGET

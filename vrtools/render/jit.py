@@ -40,6 +40,11 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def pasted(function: Function) -> Function:
+    """Mark a large step with one caller. Unlike `inline`, this saves compiling it on its own first."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
 def routine(function: Function) -> Function:
     """Compile a step that is large or seldom taken, and so is better left as a call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))

@@ -23,13 +23,13 @@ _DUBOIS = np.array(
     ]
 )
 _LIGHT_STEPS = 4095
-_FIELD = 16
+_FIELD, _VALUES = 16, np.uint64(256)
 # What each eye's channel, at each value, adds to the screen's three, which share one word. Half of
 # _LIGHT_STEPS is added to each, so that none is negative, and `_ENCODING` takes the six halves off again.
 _SHARES = np.rint(np.einsum("eoc,v->ecvo", _DUBOIS, to_linear(np.arange(256))) * _LIGHT_STEPS).astype(
     np.int64
 )
-_CONTRIBUTIONS = ((_SHARES + _LIGHT_STEPS // 2) << _FIELD * np.arange(3)).sum(axis=3).reshape(6, 256)
+_CONTRIBUTIONS = ((_SHARES + _LIGHT_STEPS // 2) << _FIELD * np.arange(3)).sum(axis=3).ravel()
 _ENCODING = from_linear(
     np.clip(np.arange(5 * _LIGHT_STEPS) - _LIGHT_STEPS // 2 * 6, 0, _LIGHT_STEPS) / _LIGHT_STEPS
 )
@@ -100,6 +100,7 @@ def _mix_rows(
         if y >= len(screen):
             return
         lefts, rights, row = left[y], right[y], screen[y]
+        left_bytes, right_bytes, row_bytes = lefts.view(np.uint8), rights.view(np.uint8), row.view(np.uint8)
         for first in range(0, len(row), LANES):
             before = uint64(first - 1)  # Flat shading makes long runs.
             if first and not mask_of(
@@ -107,13 +108,15 @@ def _mix_rows(
             ):
                 store(row, first, row[before])
                 continue
-            for x in range(uint64(first), uint64(first + LANES)):
-                light, mixed = 0, OPAQUE
-                for c in range(3):
-                    light += parts[c, lefts[x] >> 8 * c & 255] + parts[3 + c, rights[x] >> 8 * c & 255]
-                for c in range(3):
-                    mixed |= encoding[light >> _FIELD * c & 0xFFFF] << 8 * c
-                row[x] = mixed
+            for x in range(uint64(4 * first), uint64(4 * (first + LANES)), uint64(4)):
+                light = 0
+                for c in range(uint64(3)):
+                    light += (
+                        parts[c * _VALUES + left_bytes[x + c]]
+                        + parts[(c + uint64(3)) * _VALUES + right_bytes[x + c]]
+                    )
+                for c in range(uint64(3)):
+                    row_bytes[x + c] = encoding[uint64(light >> _FIELD * c & 0xFFFF)]
 
 
 @kernel

@@ -9,7 +9,7 @@ draw_strips     for each strip of rows: depth sort, clear, fill
 from vrtools.render.backface import keep_visible
 from vrtools.render.cull import choose_level, out_of_view
 from vrtools.render.emit import emit_kept
-from vrtools.render.jit import inline, int64, kernel, uint64
+from vrtools.render.jit import inline, int64, kernel, pasted, uint64
 from vrtools.render.lanes import LANES, least
 from vrtools.render.light import colour_kept, light_corners, light_faces
 from vrtools.render.memory import prefetch, take
@@ -132,7 +132,7 @@ def _look_at(view: View, scene: Scene, item: Record, to_world: Matrix, sight: Re
             to[i, 0], to[i, 1], to[i, 2], to[i, 3] = rows[i]
 
 
-@inline
+@pasted
 def _draw_cluster(
     batches: Batches,
     chunk: int,

@@ -36,6 +36,10 @@ class _Scope:
 def read(source: Source, options: ReadOptions) -> World:
     """Read a scene, with a node for each solid and each graphic."""
     reader = _Reader()
+    in_all = reader.survey(source)
+    limits.INCLUDED_AGAIN.check(
+        in_all - sum(1 + len(root.children) for root in reader.parsed.values()), source.path
+    )
     reader.run(source, _Scope("", transforms.IDENTITY))
     for root in reader.parsed.values():
         root.report_unknown()
@@ -50,14 +54,27 @@ class _Reader:
         self.parsed: dict[Source, Element] = {}
         self._solids: dict[str, Node] = {}
         self._settings: dict[str, Any] = {}
-        self._read_again = 0
+        self._sizes: dict[Source, int] = {}
+        self._imports: dict[int, Source] = {}  # By the id of the element.
+
+    def survey(self, source: Source) -> int:
+        """Parse a file and those it imports, once each, and count the elements to be read."""
+        if source not in self._sizes:
+            root = self.parsed[source] = parse(source)
+            size = 1 + len(root.children)
+            for element in root.all("IMPORT"):
+                name = element.need("NAME")
+                if (other := source.beside(name.text) or source.beside(f"{name.text}.xml")) is None:
+                    raise name.error(f"cannot find {quote(name.text)} in {source.path.parent.absolute()}")
+                self._imports[id(element)] = other
+                with source.resolver.reading(other, source.where(element.line)):
+                    size += self.survey(other)
+            self._sizes[source] = size
+        return self._sizes[source]
 
     def run(self, source: Source, scope: _Scope) -> None:
         """Definitions come first and joints last, wherever they stand."""
-        if source in self.parsed:
-            self._read_again += 1 + len(self.parsed[source].children)
-            limits.INCLUDED_AGAIN.check(self._read_again, source.path)
-        root = self.parsed[source] = self.parsed.get(source) or parse(source)
+        root = self.parsed[source]
         for element in root.all("WORLD"):
             self._world(element, scope)
         for tag, kinds, known in (
@@ -121,9 +138,7 @@ class _Reader:
         return pose, node
 
     def _import(self, element: Element, scope: _Scope) -> None:
-        name, label = element.need("NAME"), element.get("ID")
-        if (source := element.source.beside(name.text) or element.source.beside(f"{name.text}.xml")) is None:
-            raise name.error(f"cannot find {quote(name.text)} in {element.source.path.parent.absolute()}")
+        source, label = self._imports[id(element)], element.get("ID")
         prefix = f"{scope.prefix}{label.text if label else source.path.stem}."
         with source.resolver.reading(source, element.source.where(element.line)):
             self.run(source, _Scope(prefix, self._placing(element, scope)[0]))
