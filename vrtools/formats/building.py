@@ -12,7 +12,7 @@ from vrtools.geometry.arrays import Bytes, Floats, Ints, ranges
 from vrtools.geometry.axes import Axes
 from vrtools.geometry.cleaning import welded
 from vrtools.geometry.mesh import Mesh
-from vrtools.geometry.polygons import Polygons
+from vrtools.geometry.polygons import Polygons, polygon_areas
 from vrtools.geometry.smoothing import with_corner_values
 from vrtools.geometry.winding import is_sheet, oriented
 from vrtools.scene.camera import Camera
@@ -109,9 +109,10 @@ def uncoloured(mesh: Mesh) -> Painted:
 
 def with_sides_settled(mesh: Mesh, surfaces: Sequence[Surface]) -> Painted:
     """Where a format has no front: closed shells face out, a sheet stays, and the rest is two-sided."""
-    if is_sheet(mesh):
+    areas = polygon_areas(mesh.vertices, mesh.polygons)
+    if is_sheet(mesh, areas):
         return mesh, surfaces
-    mesh, closed = oriented(mesh)
+    mesh, closed = oriented(mesh, areas)
     return with_two_sides(mesh, surfaces, ~closed & (mesh.polygons.sizes > 2))
 
 

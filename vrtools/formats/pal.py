@@ -45,7 +45,7 @@ def _read_binary(source: Source) -> Palette:
 
 def _read_text(source: Source) -> Palette:
     """256 rows of `r g b` from 0 to 63, or of `r g b flags` from 0 to 255."""
-    table = Table(source, "[#;]")
+    table = Table(source, "# ;")
     if len(table) != 256:
         raise source.error(f"a text palette has 256 rows, and this has {len(table)}")
     levels = table.naturals(np.minimum(table.first[:, None] + np.arange(3), table.field_count - 1))

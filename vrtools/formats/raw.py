@@ -25,7 +25,7 @@ __all__ = ["AXES", "read", "write"]
 
 def read(source: Source, options: ReadOptions) -> World:
     """Read triangles, coloured triangles, quads or counted polygons, in named objects."""
-    table = Table(source, "#|//")
+    table = Table(source, "# //")
     table.refuse_decimal_commas()
     values = table.floats(np.arange(table.field_count))
     is_name = np.isnan(values[table.first])

@@ -91,6 +91,8 @@ def triangle_areas(vertices: Floats, triangles: Ints) -> Floats:
 
 def polygon_areas(vertices: Floats, polygons: Polygons) -> Floats:
     """The same for polygons of any shape (Newell's normal). Points and lines give zero."""
+    if (polygons.sizes == 3).all():
+        return triangle_areas(vertices, polygons.indices.reshape(-1, 3)) + 0.0
     triangles, owners = polygons.fans()
     return _sum_by(owners, triangle_areas(vertices, triangles), len(polygons.offsets) - 1)
 

@@ -14,12 +14,13 @@ _LEAK = 0.02  # A shell counts as closed if its open edges could not enclose mor
 _MOST_HOLLOWS = 1000
 
 
-def oriented(mesh: Mesh) -> tuple[Mesh, Mask]:
+def oriented(mesh: Mesh, areas: Floats | None = None) -> tuple[Mesh, Mask]:
     """The mesh with each shell wound one way, and for each polygon whether it is in a closed shell.
 
     A closed shell faces outward, unless it is a hollow in another. An open one goes the way most of it did.
+    `areas` is the mesh's `polygon_areas`, if the caller has them.
     """
-    count, areas = len(mesh), polygon_areas(mesh.vertices, mesh.polygons)
+    count, areas = len(mesh), polygon_areas(mesh.vertices, mesh.polygons) if areas is None else areas
     if not areas.any():
         return mesh, np.zeros(count, bool)
     polygons = Polygons(
@@ -78,9 +79,8 @@ def _hollows(corners: Floats, shells: Ints, inner: Mask, outer: Mask) -> Mask:
     return inside[shells]
 
 
-def is_sheet(mesh: Mesh) -> bool:
+def is_sheet(mesh: Mesh, areas: Floats) -> bool:
     """Whether the faces agree in winding and all turn toward one side, as in a terrain or a flat sign."""
-    areas = polygon_areas(mesh.vertices, mesh.polygons)
     total, faces = areas.sum(axis=0), areas.any(axis=1)
     sides = total, total * (abs(total) == abs(total).max())  # Its mean direction, and the axis nearest that.
     if not any(((areas @ side > 0) == faces).all() for side in sides):

@@ -81,7 +81,12 @@ def xml_text(text: str) -> str:
 
 def float_format(values: NDArray[np.floating]) -> str:
     """The %-format that keeps these values, without padding single-precision ones with noise."""
-    return "%.9g" if (values.astype(np.float32) == values).all() and (abs(values) < 1e9).all() else "%.15g"
+    largest = abs(values).max(initial=0)
+    if largest < 1e9 and (values.astype(np.float32) == values).all():
+        return "%.9g"
+    # Python prints up to 14 digits twice as fast, and the text is the same if no value has more.
+    short = largest < 1e13 and (values.round(13 - int(np.log10(max(largest, 1)))) == values).all()
+    return "%.14g" if short else "%.15g"
 
 
 def format_rows(row_format: str, rows: NDArray[np.number]) -> Iterator[bytes]:

@@ -15,8 +15,7 @@ Positions = NDArray[np.integer]
 
 _WIDEST = 64  # No number needs more characters; words are compared on this many.
 _BATCH = 1 << 16  # Fields converted at a time, which bounds the scratch memory.
-_IN_FIELD = np.ones(256, bool)
-_IN_FIELD[list(b" \t\n\v\f,")] = False
+_IN_FIELD = bytes(byte not in b" \t\n\v\f," for byte in range(256))
 _DECIMAL_COMMA = re.compile(rb"(?<![^\s])[-+]?\d+,\d+(?:[eE][-+]?\d+)?(?![^\s])")
 
 
@@ -26,15 +25,18 @@ class Table:
     Fields are numbered through the whole text: row `r` holds the `widths[r]` fields from `first[r]` on.
     """
 
-    def __init__(self, source: Source, comment: str = "#", text: str | None = None) -> None:
-        """`comment` is a regular expression for what starts one. `text` stands in for the file's own."""
-        self.source = source
-        text = re.sub(rf"(?:{comment}).*", "", source.text if text is None else text)
+    def __init__(self, source: Source, comments: str = "#", text: str | None = None) -> None:
+        """`comments` lists what may start one, parted by spaces. `text` stands in for the file's own."""
+        self.source, text = source, source.text if text is None else text
+        if marks := [re.escape(mark) for mark in comments.split() if mark in text]:
+            text = re.sub(rf"(?:{'|'.join(marks)}).*", "", text)
         self._bytes = b"\n%b\n%b" % (text.encode("utf-8", "surrogateescape"), b" " * _WIDEST)
         data = np.frombuffer(self._bytes, np.uint8)
         self._windows = sliding_window_view(data, _WIDEST)
 
-        edges = np.flatnonzero(np.diff(_IN_FIELD[data])).astype(np.int32)
+        edges = np.flatnonzero(np.diff(np.frombuffer(self._bytes.translate(_IN_FIELD), bool))).astype(
+            np.int32
+        )
         self._starts = edges[::2] + 1
         self._lengths = edges[1::2] - edges[::2]
         line_firsts = np.searchsorted(self._starts, np.flatnonzero(data == 10).astype(np.int32))
@@ -143,7 +145,8 @@ class Table:
             lengths = self._lengths[fields[batch]]
             width = min(int(lengths.max()), _WIDEST)
             letters = self._windows[:, :width][self._starts[fields[batch]]]
-            yield batch, np.ascontiguousarray(letters * (np.arange(width) < lengths[:, None]))
+            letters *= np.tri(width + 1, width, -1, np.uint8).take(lengths, axis=0, mode="clip")
+            yield batch, np.ascontiguousarray(letters)
 
 
 def _float_or_nan(word: bytes) -> float:

@@ -23,7 +23,7 @@ _COLOUR = re.compile(r"0x([0-9a-f]{3}|[0-9a-f]{6})", re.IGNORECASE)
 
 def read(source: Source, options: ReadOptions) -> World:
     """Read every object. Y is down in these files, unless the user names an up axis."""
-    table, world = Table(source, "//|#"), World()
+    table, world = Table(source, "// #"), World()
     table.refuse_decimal_commas()
     turn = np.array([1.0, 1, 1] if options.up else [1.0, -1, -1])
     view, left_out, row = dict[str, Floats](), Counter[str](), 1

@@ -44,7 +44,7 @@ class _Header:
 
 def read_blocks(source: Source) -> Blocks:
     """Read every block of a PLG file."""
-    table = Table(source, comment="[#*;]")
+    table = Table(source, "# * ;")
     if not len(table):
         raise source.error("there is no object here: the file has only comments and blank lines")
     starts_with_count = table.widths[0] == 1 and table.word(0).isdecimal() and len(table) > 1
