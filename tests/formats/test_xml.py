@@ -222,3 +222,11 @@ def test_a_scene_converts_like_any_file(write, run):
 def test_a_colours_name_may_have_any_spaces(write, name):
     world = vrtools.load(write("a.xml", scene(solid("a", "cube", color=name))))
     assert world.find("a").surfaces[0].colour == (50, 205, 50, 255)
+
+
+def test_physics_that_is_left_behind_is_named(read):
+    vrtools.convert("pendulum", "pendulum.xml")
+    world = read("swing.wld", "object pendulum.xml\nobject pendulum.xml")
+    assert len(world.warnings) == 1 and "its physics runs only" in world.warnings[0]
+    done = vrtools.convert("pendulum.xml", "swing.glb")
+    assert "left out the physics of" in done.warnings[0] and "--animate" in done.notes[0]

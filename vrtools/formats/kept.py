@@ -15,4 +15,8 @@ def kept_model(parts: Parts, name: str, where: Span) -> World | None:
         return None
     if source not in _MODELS and (model := parts.model(name, where)) is not None:
         _MODELS[source] = model
+    if source in _MODELS and _MODELS[source].mechanics.solids:
+        parts.resolver.warn(
+            f"{source.path}: placed as it stands at rest; its physics runs only as a scene of its own"
+        )
     return _MODELS.get(source)

@@ -109,7 +109,7 @@ def _emit_lanes(
     x: Vector,
     y: Vector,
     w: Vector,
-    box: Corner,
+    box: tuple[Lanes, Lanes, Lanes, Lanes],
     colours: Vector,
     key: Lanes,
     style: Lanes,
@@ -140,12 +140,8 @@ def _ready_to_clip(
     """Put one of the kept faces in the ring, and return the sign of its frontness."""
     face, to_camera = cluster.faces[space.kept[at]], matrix_of(sight.to_camera)
     for corner, vertex in enumerate((face.a, face.b, face.c)):
-        put(
-            space.ring,
-            corner,
-            move(to_camera, vertex_of(cluster, int64(vertex))),
-            int64(space.colours[corner * stride + at]),
-        )
+        point = move(to_camera, vertex_of(cluster, int64(vertex)))
+        put(space.ring, corner, point, int64(space.colours[corner * stride + at]))
     return -1.0 if item.mirrored != (item.two_sided and space.backs[space.kept[at]] != 0) else 1.0
 
 
@@ -173,11 +169,8 @@ def emit_one(
         return count
     at = uint64(least(count, len(out.entries) - 1))
     entry, mark, shape = out.entries[at], out.marks[at], out.shapes[at]
-    entry.key, entry.first_strip, entry.last_strip = (
-        key,
-        top >> view.strip_shift,
-        bottom - 1 >> view.strip_shift,
-    )
+    entry.first_strip, entry.last_strip = top >> view.strip_shift, bottom - 1 >> view.strip_shift
+    entry.key = key
     mark.stamp, mark.colour, mark.style = 0, a[3], style
     for i in range(3):
         shape.x[i], shape.y[i], shape.w[i], shape.colour[i] = corners[i]

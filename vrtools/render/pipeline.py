@@ -67,9 +67,7 @@ def draw_geometry(
             )
             for eye in range(eyes):
                 _look_at(views[eye], scene, item, to_world, space.sights[eye])
-            for eye in range(
-                eyes
-            ):  # Each level of detail that is seen; nearly always both eyes see the same.
+            for eye in range(eyes):  # Each level of detail that an eye sees, once.
                 level = space.sights[eye].level
                 if level < 0 or (eye > 0 and level == space.sights[0].level):
                     continue

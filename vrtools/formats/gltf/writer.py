@@ -27,8 +27,12 @@ _ASPECT = 16 / 9
 
 def write(world: World, output: Output, options: WriteOptions) -> None:
     """Write one self-contained file: GLB, or JSON with its data inside."""
-    baked = {"animations"} if world.clips else set()
-    report_losses(world, output, FEATURES.keys() - {"levels", "splits", "animations"} | baked)
+    lost = {"levels", "splits", "shape types", "origin"} | (
+        set() if world.clips else {"animations", "bodies"}
+    )
+    report_losses(world, output, FEATURES.keys() - lost)
+    if any(FEATURES[moving][0](world) for moving in lost & {"animations", "bodies"}):
+        output.note("convert with --animate SECONDS to record the motion")
     scene = _Scene(world)
     document, binary = scene.document(), scene.packer.binary
     if binary:
