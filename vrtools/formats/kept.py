@@ -13,7 +13,7 @@ def kept_model(parts: Parts, name: str, where: Span) -> World | None:
     """`Parts.model`, read only once for as long as its `Source` is in use."""
     if (source := parts.open(name, where, ".plg")) is None:
         return None
-    if source not in _MODELS and (model := parts.model(name, where)) is not None:
+    if source not in _MODELS and (model := parts.model(source, name, where)) is not None:
         _MODELS[source] = model
     if source in _MODELS and _MODELS[source].mechanics.solids:
         parts.resolver.warn(

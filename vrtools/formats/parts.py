@@ -50,10 +50,8 @@ class Parts:
             self._found[key] = next(filter(None, paths), None)
         return self._found[key]
 
-    def model(self, name: str, where: Span) -> World | None:
-        """The named object file, in any format, or None after a warning. Callers must not change it."""
-        if (source := self.open(name, where, ".plg")) is None:
-            return None
+    def model(self, source: Source, name: str, where: Span) -> World | None:
+        """An opened object file, in any format, or None after a warning. Callers must not change it."""
         if source not in self._models:
             try:
                 known = None if by_extension(source.path) else format_named("plg")

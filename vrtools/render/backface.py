@@ -10,7 +10,7 @@ from vrtools.render.jit import inline, uint64
 from vrtools.render.lanes import LANES, Lanes, count_bits, double, first_lanes, lanes_in, mask_of, where
 from vrtools.render.memory import fetch, load, pick, store
 from vrtools.render.records import BEFORE_HITHER, Cluster, Corner, Matrix, Record, Vector, Workspace
-from vrtools.render.transform import dot, move, vertices_of
+from vrtools.render.transform import cross, dot, move, vertices_of
 
 # For each mask, the numbers of its lanes and then zeros.
 _LISTS = np.array(
@@ -28,8 +28,7 @@ def frontness(a: Corner, b: Corner, c: Corner) -> Lanes:
 @inline
 def faces_eye(a: Vector, b: Vector, c: Vector) -> Lanes:
     """The same test in the camera's frame, for a triangle that cannot be projected until it is clipped."""
-    u, v = (b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2])
-    return dot((u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]), a) > 0
+    return dot(cross((b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2])), a) > 0
 
 
 @inline

@@ -9,7 +9,7 @@ import numpy as np
 from vrtools.render.colour import OPAQUE, mix
 from vrtools.render.jit import inline, kernel, share, uint64
 from vrtools.render.lanes import LANES, double, lane_numbers, least, mask_of, where, whole
-from vrtools.render.memory import load, store, take
+from vrtools.render.memory import load, store, store_where, take
 from vrtools.render.picture import Picture
 from vrtools.render.records import Array
 from vrtools.scene.palette import from_linear, to_linear
@@ -141,8 +141,5 @@ def _warp_rows(
                 mix(load(eye, above), load(eye, above + 1), across),
                 mix(load(eye, below), load(eye, below + 1), across),
             )
-            colour, at = (
-                where(inside, mix(upper, lower, whole((from_y - double(row)) * 256)), 0) | OPAQUE,
-                y * out_pitch + first,
-            )
-            store(out, at, where(lane_numbers() < width - first, colour, load(out, at)))
+            colour = where(inside, mix(upper, lower, whole((from_y - double(row)) * 256)), 0) | OPAQUE
+            store_where(out, y * out_pitch + first, lane_numbers() < width - first, colour)

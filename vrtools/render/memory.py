@@ -1,7 +1,7 @@
 """Moving lanes to and from contiguous arrays. Nothing here checks a bound.
 
-A *row* is a record of four 32-bit fields. Eight rows are read with eight loads and a transposition, which on
-most processors is several times faster than four of their gather instructions.
+A *row* is a record of four 32-bit fields. Eight rows are read with eight loads and a transposition, which
+avoids the gather instructions that many processors lack or run slowly.
 """
 
 from typing import Any
@@ -11,10 +11,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from vrtools.render.lanes import INDEX, LANES, LanesType, convert, shuffle
+from vrtools.render.jit import inline
+from vrtools.render.lanes import INDEX, LANES, Lanes, LanesType, convert, shuffle, where
 
 _LONG = ir.IntType(64)
-_ROW, _WORDS = ir.VectorType(INDEX, 4), ir.VectorType(INDEX, LANES)
+_ROW = ir.VectorType(INDEX, 4)
 
 
 def _place(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any) -> Any:
@@ -80,6 +81,12 @@ def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
         builder.store(vector, _place(context, builder, array, values[0], values[1], vector.type), align=1)
 
     return types.none(array, types.int64, lanes), build
+
+
+@inline
+def store_where(array: Any, at: int, chosen: Lanes, lanes: Lanes) -> None:
+    """The same for the chosen lanes only. The others are read and written back."""
+    store(array, at, where(chosen, lanes, load(array, at)))
 
 
 @intrinsic

@@ -19,11 +19,10 @@ from vrtools.render.lanes import (
     most,
     single,
     spread,
-    where,
     whole,
 )
 from vrtools.render.light import band_colour
-from vrtools.render.memory import load, store
+from vrtools.render.memory import load, store, store_where
 from vrtools.render.project import next_centre
 from vrtools.render.records import (
     BANDED,
@@ -56,23 +55,18 @@ class Strip(NamedTuple):
 
 
 @inline
-def _paint(array: Array, at: int, chosen: Lanes, value: Lanes) -> None:
-    store(array, at, where(chosen, value, load(array, at)))
-
-
-@inline
 def _run(pixels: Array, row: int, x: int, right: int, colour: int) -> None:
     while x + LANES < right:
         store(pixels, row + x, colour)
         x += LANES
-    _paint(pixels, row + x, lane_numbers() < right - x, colour)
+    store_where(pixels, row + x, lane_numbers() < right - x, colour)
 
 
 @inline
 def _nearer(depths: Array, at: int, covered: Lanes, w: Lanes, style: int, margin: float) -> Lanes:
     """Test covered pixels against the depth buffer, and record and return those that pass."""
     passed = covered & (w >= load(depths, at))
-    _paint(depths, at, passed, w * single(1 - (_YIELD if style & YIELDS else _NEAR_TIE)) - margin)
+    store_where(depths, at, passed, w * single(1 - (_YIELD if style & YIELDS else _NEAR_TIE)) - margin)
     return passed
 
 
@@ -90,7 +84,7 @@ def _fill_stamp(view: View, strip: Strip, mark: Record, plane: Record) -> None:
             if view.zbuffer:
                 w = single(lane_numbers()) * plane.per_x + (plane.w + plane.per_y * single(row - top))
                 covered = _nearer(strip.depths, at, covered, w, style, plane.margin)
-            _paint(strip.pixels, at, covered, colour)
+            store_where(strip.pixels, at, covered, colour)
             stamp >>= uint64(STAMP_SIDE)
         if not stamp:
             return
@@ -138,7 +132,7 @@ def _fill_flat_nearer(view: View, bands: Array, strip: Strip, shape: Record, own
             w = double(lane_numbers()) * plane[0] + value_at(plane, x, y)
             while True:
                 passed = _nearer(strip.depths, row + x, lane_numbers() < right - x, single(w), style, margin)
-                _paint(strip.pixels, row + x, passed, colour)
+                store_where(strip.pixels, row + x, passed, colour)
                 x, w = x + LANES, w + plane[0] * LANES
                 if x >= right:
                     break
@@ -184,7 +178,7 @@ def _fill_shaded(view: View, bands: Array, strip: Strip, shape: Record, own: int
                     covered, shown = covered & ((x + y) & 1 == 0) & (colour & OPAQUE != 0), colour | OPAQUE
                 else:
                     shown = blend(load(strip.pixels, at), colour)
-            _paint(strip.pixels, at, covered, shown)
+            store_where(strip.pixels, at, covered, shown)
 
 
 @inline
