@@ -155,7 +155,7 @@ class Rig:
 
     def assume(self, pose: Floats, feet: Floats, heading: float) -> None:
         """Move the nodes."""
-        joints = self._from_character @ turns.rotations(pose[list(self._limbs)]) @ self._to_character
+        joints = self._from_character @ transforms.rotations(pose[list(self._limbs)]) @ self._to_character
         for node, (x, y, z) in zip(self._limbs.values(), turns.angles_of(joints).tolist(), strict=True):
             node.place(node.position, (x, y, z))
         turn = transforms.rotation((pose[BODY, 0], heading + pose[BODY, 1], 0)) @ self._axes.T
