@@ -54,6 +54,16 @@ def angles_of(matrix: Floats) -> Triple:
     return triple(np.degrees([tilt, pan, roll]).round(12) + 0.0)
 
 
+def angles_of_each(matrices: Floats) -> Floats:
+    """The same for (N, 3, 3) matrices, as (N, 3)."""
+    m = matrices.transpose(1, 2, 0)
+    level = np.hypot(m[0, 2], m[2, 2])
+    usual = level > 1e-8
+    pan = np.where(usual, np.arctan2(m[0, 2], m[2, 2]), np.arctan2(-m[2, 0], m[0, 0]))
+    roll = np.arctan2(m[1, 0], m[1, 1]) * usual
+    return np.degrees([np.arctan2(-m[1, 2], level), pan, roll]).T.round(12) + 0.0
+
+
 def aim(direction: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Triple:
     """The angles that turn +Z to `direction`, keeping +Y as near to `up` as can be."""
     forward = unit(direction)

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from vrtools.behaviour.figures import poses, turns
+from vrtools.behaviour.figures import poses
 from vrtools.behaviour.figures.poses import BODY, LIMBS, SEAT, SHINS, THIGHS
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats, unit
@@ -78,7 +78,7 @@ class Rig:
         self._from_character = np.array([self._mount(node).T for node in self._limbs.values()])
         self.neutral = np.zeros((poses.ROWS, 3))
         joints = np.array([node.joint[:3, :3] for node in self._limbs.values()])
-        self.neutral[list(self._limbs)] = turns.angles_of(
+        self.neutral[list(self._limbs)] = transforms.angles_of_each(
             self._from_character.mT @ joints @ self._to_character.mT
         )
 
@@ -156,7 +156,9 @@ class Rig:
     def assume(self, pose: Floats, feet: Floats, heading: float) -> None:
         """Move the nodes."""
         joints = self._from_character @ transforms.rotations(pose[list(self._limbs)]) @ self._to_character
-        for node, (x, y, z) in zip(self._limbs.values(), turns.angles_of(joints).tolist(), strict=True):
+        for node, (x, y, z) in zip(
+            self._limbs.values(), transforms.angles_of_each(joints).tolist(), strict=True
+        ):
             node.place(node.position, (x, y, z))
         turn = transforms.rotation((pose[BODY, 0], heading + pose[BODY, 1], 0)) @ self._axes.T
         hips = feet + np.array([pose[SEAT, 0], self._hip_height(pose), pose[SEAT, 2]])
