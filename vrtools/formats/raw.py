@@ -17,7 +17,8 @@ from vrtools.scene.world import World
 from vrtools.source import limits
 from vrtools.source.errors import counted, quote
 from vrtools.source.files import Source
-from vrtools.source.output import Output, encode, float_format, format_ragged
+from vrtools.source.numerals import float_format, format_ragged
+from vrtools.source.output import Output, encode
 from vrtools.source.table import Table
 
 __all__ = ["AXES", "read", "write"]

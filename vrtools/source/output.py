@@ -2,17 +2,12 @@
 
 import re
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from vrtools.source.errors import VrtoolsError
-
-_BATCH = 1 << 15
 
 
 class Output:
@@ -77,34 +72,3 @@ def encode(text: str) -> bytes:
 def xml_text(text: str) -> str:
     """Text without the characters that XML has no way to hold."""
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "_", text)
-
-
-def float_format(values: NDArray[np.floating]) -> str:
-    """The %-format that keeps these values, without padding single-precision ones with noise."""
-    largest = abs(values).max(initial=0)
-    if largest < 1e9 and (values.astype(np.float32) == values).all():
-        return "%.9g"
-    # Python prints up to 14 digits twice as fast, and the text is the same if no value has more.
-    short = largest < 1e13 and (values.round(13 - int(np.log10(max(largest, 1)))) == values).all()
-    return "%.14g" if short else "%.15g"
-
-
-def format_rows(row_format: str, rows: NDArray[np.number]) -> Iterator[bytes]:
-    """Pieces of text that hold each row of a 2-D array through a %-format, which ends the line itself."""
-    pattern = encode(row_format)
-    for at in range(0, len(rows), _BATCH):
-        batch = rows[at : at + _BATCH] + 0  # Adding zero turns -0.0 into 0.0.
-        yield pattern * len(batch) % tuple(batch.ravel().tolist())
-
-
-def format_ragged(
-    row_formats: list[str],
-    which: NDArray[np.integer],
-    values: NDArray[np.number],
-    offsets: NDArray[np.integer],
-) -> Iterator[bytes]:
-    """The same for uneven rows: row r puts `values[offsets[r]:offsets[r + 1]]` in format `which[r]`."""
-    patterns = np.array([encode(row_format) for row_format in row_formats], object)
-    for at in range(0, len(which), _BATCH):
-        end = min(at + _BATCH, len(which))
-        yield b"".join(patterns[which[at:end]]) % tuple(values[offsets[at] : offsets[end]].ravel().tolist())

@@ -16,7 +16,8 @@ from vrtools.geometry.convex import cut_convex
 from vrtools.scene.flatten import with_face_colours
 from vrtools.scene.palette import nearest_colours
 from vrtools.scene.world import World
-from vrtools.source.output import Output, float_format, format_ragged
+from vrtools.source.numerals import float_format, format_ragged
+from vrtools.source.output import Output
 
 _KINDS = {1: ("POINT", "AcDbPoint"), 2: ("LINE", "AcDbLine"), 4: ("3DFACE", "AcDbFace")}
 _FIRST_HANDLE = 10**7  # Handles are hex. Ours use only its decimal digits, and lie above those of the tables.

@@ -12,7 +12,8 @@ from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.smoothing import with_every_normal
 from vrtools.scene.surface import Surface, Texture
 from vrtools.scene.world import World
-from vrtools.source.output import Output, encode, float_format, format_ragged, format_rows
+from vrtools.source.numerals import float_format, format_ragged, format_rows
+from vrtools.source.output import Output, encode
 
 _KEEPS = {"points", "lines", "colours", "vertex colours", "alpha", "normals", "textures", "names"}
 

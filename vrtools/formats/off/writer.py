@@ -7,7 +7,8 @@ from vrtools.formats.options import WriteOptions
 from vrtools.geometry.axes import Y_UP
 from vrtools.scene.flatten import flatten, slot_colours, with_tinted_vertices
 from vrtools.scene.world import World
-from vrtools.source.output import Output, encode, float_format, format_ragged, format_rows
+from vrtools.source.numerals import float_format, format_ragged, format_rows
+from vrtools.source.output import Output, encode
 
 
 def write(world: World, output: Output, options: WriteOptions) -> None:

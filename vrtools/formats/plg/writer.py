@@ -18,7 +18,8 @@ from vrtools.scene.palette import DEFAULT_PALETTE, Palette
 from vrtools.scene.surface import Surface, descriptors_for
 from vrtools.scene.world import World
 from vrtools.source.errors import counted
-from vrtools.source.output import Output, encode, float_format, format_ragged, format_rows
+from vrtools.source.numerals import float_format, format_ragged, format_rows
+from vrtools.source.output import Output, encode
 
 
 @dataclass(frozen=True)
