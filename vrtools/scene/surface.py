@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -118,19 +118,18 @@ def descriptors_for(surfaces: Sequence[Surface], palette: Palette) -> list[int]:
             # Glass is half see-through, and too strong an effect for a colour that is nearly opaque.
             wanted.setdefault("glass" if colour[3] < 180 else surface.kind, {})[number] = colour
     for kind, colours in wanted.items():
-        offers = _offers(kind, palette)
-        nearest = nearest_colours(
-            np.array(list(colours.values()))[:, :3], [_described(d).rgba(palette)[:3] for d in offers]
-        )
+        offers, shown = _offers(kind, palette)
+        nearest = nearest_colours(np.array(list(colours.values()))[:, :3], shown)
         for number, choice in zip(colours, nearest.tolist(), strict=True):
             found[number] = offers[choice]
     return found
 
 
-def _offers(kind: Kind, palette: Palette) -> list[int]:
-    """The descriptors of one kind that differ in colour."""
-    if kind == "solid":
-        return list(range(256))
+@lru_cache(16)
+def _offers(kind: Kind, palette: Palette) -> tuple[list[int], list[tuple[int, ...]]]:
+    """The descriptors of one kind that differ in colour, and their colours."""
     hues = range(15, -1 if palette.hue_map else 0, -1)  # By default hue 0 is the EGA colours, not a ramp.
     levels = range(255, 0, -8 if palette.hue_map else -16) if kind == "lit" else [0]
-    return [KINDS.index(kind) << 12 | hue << 8 | level for hue in hues for level in levels]
+    shaded = [KINDS.index(kind) << 12 | hue << 8 | level for hue in hues for level in levels]
+    offers = list(range(256)) if kind == "solid" else shaded
+    return offers, [_described(each).rgba(palette)[:3] for each in offers]

@@ -52,10 +52,7 @@ def format_ragged(
         numbers = values[offsets[at] : offsets[at + len(kinds)]].ravel()
         ends = np.cumsum(sizes[kinds])
         fields = np.repeat((firsts + sizes)[kinds] - ends, sizes[kinds]) + np.arange(len(numbers))
-        if numbers.dtype.kind == "f":
-            numbers = _rounded(np.nan_to_num(numbers.astype(np.float64)), all_digits[fields])
-        printed = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-        text = np.frombuffer(printed.replace(b".0,", b","), np.uint8).copy()
+        text = np.frombuffer(_printed(numbers, all_digits[fields]), np.uint8).copy()
         text[np.flatnonzero(text == ord(","))] = marks[fields]
         pasted = np.flatnonzero(marks[fields] == 0)
         pieces = all_gaps[fields[pasted]]
@@ -71,6 +68,14 @@ def _parsed(row_format: str) -> tuple[bytes, list[bytes], list[int]]:
     edges = [0, *(edge for found in fields for edge in found.span()), len(pattern)]
     head, *gaps = (pattern[a:b] % () for a, b in zip(edges[::2], edges[1::2], strict=True))
     return head, gaps, [int(found[1] or _DOUBLE_DIGITS) for found in fields]
+
+
+def _printed(numbers: NDArray[np.number], digits: NDArray[np.int64]) -> bytes:
+    """The numbers, with a comma after each."""
+    whole = numbers.dtype.kind != "f"
+    exact = numbers if whole else _rounded(np.nan_to_num(numbers.astype(np.float64)), digits)
+    text = orjson.dumps(exact, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    return text if whole else text.replace(b".0,", b",")
 
 
 def _rounded(values: NDArray[np.float64], digits: NDArray[np.int64]) -> NDArray[np.float64]:

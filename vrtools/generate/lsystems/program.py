@@ -1,6 +1,7 @@
 """The turtle's instructions, into which LPARSER's and `.lsys` strings are both translated."""
 
 from collections.abc import Mapping
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,8 @@ Mask = NDArray[np.bool_]
     STRAY_RECORD,
     SHRINK,  # Into the last pass of a fractional depth,
     RESTORE,  # and out of it.
-) = range(24)
+    LEAF,  # Note the state, for a branch that `leaves` draws.
+) = range(25)
 
 
 class Command(NamedTuple):
@@ -104,6 +106,17 @@ def folded(program: Program) -> Program:
     firsts = np.flatnonzero(np.append(True, operations[1:] != operations[:-1]) | ~scalings)
     with np.errstate(over="ignore", invalid="ignore"):
         return Program(operations[firsts], np.multiply.reduceat(amounts, firsts), relative[firsts])
+
+
+def settled(program: Program, seed: int) -> Program:
+    """The program with each JITTER as a random yaw, pitch and roll."""
+    counts, chance = np.where(program.operations == JITTER, 3, 1), Random(seed)
+    operations, amounts, relative = Program._make(np.repeat(column, counts) for column in program)
+    turns = np.flatnonzero(operations == JITTER)
+    operations[turns] = np.tile([YAW, PITCH, ROLL], len(turns) // 3)
+    amounts[turns] *= 2 * np.fromiter(iter(chance.random, None), float, len(turns)) - 1
+    relative[turns] = False
+    return Program(operations, amounts, relative)
 
 
 def _among(operations: Bytes, *wanted: int) -> Mask:

@@ -4,12 +4,12 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import atan2, cos, hypot, sin
-from random import Random
 
 import numpy as np
 
 from vrtools.generate.lsystems import program as op
 from vrtools.generate.lsystems.drawing import Outlines, Segments
+from vrtools.generate.lsystems.leaves import STATE, Leaves
 from vrtools.geometry.arrays import Triple
 from vrtools.source import limits
 
@@ -32,16 +32,19 @@ class Turtle:
 def walk(program: op.Program, turtle: Turtle, seed: int, where: object) -> tuple[Segments, Outlines]:
     """Follow the instructions. Each segment's width is the turtle's thickness as it was drawn."""
     limits.COORDINATE.check(abs(program.amounts).max(initial=0), where)
+    leaves = Leaves.of(op.settled(op.folded(program), seed))
     try:
-        drawn, corners, closed = _follow(op.folded(program), turtle, Random(seed))
+        drawn, corners, closed, noted = _follow(leaves.stem, turtle)
     except ValueError:  # The sine of an angle that has been scaled to infinity.
         limits.COORDINATE.check(np.inf, where)
-    rows, points = np.array(drawn).reshape(-1, 12), np.array(corners).reshape(-1, 3)
-    for values in (rows, points):
+    own = Outlines(np.array(corners).reshape(-1, 3), *np.array(closed, np.int64).reshape(-1, 3).T)
+    with np.errstate(over="ignore", invalid="ignore"):
+        outlines = leaves.among(own, np.frombuffer(noted).reshape(-1, STATE), turtle.begins_with_corner)
+    rows = np.array(drawn).reshape(-1, 12)
+    for values in (rows, outlines.corners):
         limits.COORDINATE.check(np.maximum(values.max(initial=0), -values.min(initial=0)), where)
     colours, previous = rows[:, 10:].T.astype(np.int64)
-    segments = Segments(rows[:, :3], rows[:, 3:6], rows[:, 6:9], abs(rows[:, 9]), colours, previous)
-    return segments, Outlines(points, *np.array(closed, np.int64).reshape(-1, 3).T)
+    return Segments(rows[:, :3], rows[:, 3:6], rows[:, 6:9], abs(rows[:, 9]), colours, previous), outlines
 
 
 def _instructions(program: op.Program) -> Iterator[tuple[int, float, bool]]:
@@ -50,9 +53,9 @@ def _instructions(program: op.Program) -> Iterator[tuple[int, float, bool]]:
 
 
 def _follow(
-    program: op.Program, turtle: Turtle, chance: Random
-) -> tuple["array[float]", "array[float]", list[int]]:
-    """The segments' rows, the polygons' corners, and each polygon's size, colour and place.
+    program: op.Program, turtle: Turtle
+) -> tuple["array[float]", "array[float]", list[int], "array[float]"]:
+    """The segments' rows; the polygons' corners; each polygon's size, colour and place; each leaf's state.
 
     This runs millions of times, so the state is in plain local numbers and the commonest cases come first.
     """
@@ -62,7 +65,7 @@ def _follow(
     previous, count, skipped, unshrunk = -1, 0, False, (step, angle, thickness)
     branches = []
     polygons: list[list[float]] = []
-    drawn, corners = array("d"), array("d")
+    drawn, corners, noted = array("d"), array("d"), array("d")
     closed: list[int] = []
 
     for operation, amount, relative in _instructions(program):
@@ -79,6 +82,8 @@ def _follow(
                 previous, count = count, count + 1
                 if turtle.tropism:
                     frame = _bend(frame, turtle.tropism)
+        elif operation == op.LEAF:
+            noted.fromlist([x, y, z, *frame, step, angle, colour, count])
         elif operation == op.PUSH:
             branches.append((x, y, z, frame, step, angle, thickness, colour, previous))
         elif operation == op.POP:
@@ -98,17 +103,13 @@ def _follow(
         elif operation == op.RECORD or (operation == op.STRAY_RECORD and skipped):
             polygons[-1] += x, y, z
         elif operation == op.END:
-            if len(polygon := polygons.pop()) >= 9:
-                corners.fromlist(polygon)
-                closed += len(polygon) // 3, colour, count
+            corners.fromlist(polygon := polygons.pop())
+            closed += len(polygon) // 3, colour, count
         elif operation == op.LEVEL:
             frame = _level(frame, turtle.lparser)
         elif operation == op.SAG:
             if not (skipped := frame[0] == frame[1] == 0):
                 frame = _pitch(frame, amount * hypot(frame[0], frame[1]))
-        elif operation == op.JITTER:
-            for turn in (_yaw, _pitch, _roll):
-                frame = turn(frame, amount * (2 * chance.random() - 1))
         elif operation == op.STRAY_YAW and skipped:
             frame = _yaw(frame, amount * angle)
         elif operation == op.SHRINK:
@@ -116,7 +117,7 @@ def _follow(
             step, angle, thickness = step * amount, angle * amount, thickness * amount
         elif operation == op.RESTORE:
             step, angle, thickness = unshrunk
-    return drawn, corners, closed
+    return drawn, corners, closed, noted
 
 
 # The unit vectors H, L and U; then 1 if U = H x L and otherwise -1; then the lengths that LPARSER would
