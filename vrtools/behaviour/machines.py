@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -37,6 +37,8 @@ class _Line:
         self.tests, self.lists, self.text = instruction.tests, instruction.lists, instruction.text
         self.arguments = instruction.arguments
         self.given = [(at, value) for at, value in enumerate(self.arguments) if value is not None]
+        self.box = _box(self.arguments, _FAR if instruction.command in ("postest", "sensor") else math.inf)
+        self.timed = instruction.command == "step"  # Its amounts are for a second; `abstep`'s, for a run.
         self.deadline: float | None = None
         self.velocity: list[float] | None = None
 
@@ -44,15 +46,35 @@ class _Line:
         """The only argument."""
         return default if self.arguments[0] is None else self.arguments[0]
 
-    def broken_bound(self, values: list[float], far: float = math.inf) -> tuple[int, float] | None:
-        """The first axis on which the values leave the box of the arguments, and the bound they pass."""
-        for axis in range(3):
-            low, high, value = self.arguments[axis], self.arguments[axis + 3], values[axis]
-            if value < (bound := -far if low is None else low):
-                return axis, bound
-            if value > (bound := far if high is None else high):
-                return axis, bound
+    def broken_bound(self, values: Sequence[float], start: int = 0) -> tuple[int, float] | None:
+        """The first of three values to leave the box of the arguments, and the bound that it passes."""
+        for axis, low, high in self.box:
+            if not low <= (value := values[start + axis]) <= high:
+                return start + axis, low if value < low else high
         return None
+
+
+def _box(arguments: Sequence[float | None], far: float) -> list[tuple[int, float, float]]:
+    """Each axis that has a bound, and its least and greatest values."""
+    pairs = enumerate(zip(arguments[:3], arguments[3:], strict=False))
+    sides = [
+        (axis, -far if low is None else low, far if high is None else high) for axis, (low, high) in pairs
+    ]
+    return [side for side in sides if side[1:] != (-math.inf, math.inf)]
+
+
+class _Joints(dict[Node, list[float]]):
+    """The position and angles of each node that a pass has touched, as it has left them so far."""
+
+    def __missing__(self, node: Node) -> list[float]:
+        joint = self[node] = [*node.position, *node.rotation]
+        return joint
+
+    def commit(self) -> None:
+        """Nodes move only now, so that within a pass `postest` and `sensor` see the last one's world."""
+        for node, (x, y, z, rx, ry, rz) in self.items():
+            node.place((x, y, z), (rx, ry, rz))
+        self.clear()
 
 
 class _Runner:
@@ -63,6 +85,7 @@ class _Runner:
         self.state = next(iter(self.states))
         self.previous_state: str | None = None
         self.interval = int(TICKS_A_SECOND / machine.rate) + 1
+        self.seconds = min(self.interval, _LONGEST_RUN) / TICKS_A_SECOND
         self.due = 0
 
 
@@ -72,7 +95,7 @@ class Machines:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._runners = [_Runner(machine) for machine in stage.world.animations if machine.states]
-        self._joints: dict[Node, list[float]] = {}  # As this pass has left them so far.
+        self._joints = _Joints()
         self._now, self._seconds = 0, 0.0
         self._popup: Popup | None = None
         self.due = 0 if self._runners else math.inf  # The next tick at which any machine runs.
@@ -90,11 +113,12 @@ class Machines:
             if now < runner.due:
                 continue
             runner.due = now + runner.interval
-            self._seconds = min(runner.interval, _LONGEST_RUN) / TICKS_A_SECOND if now else 0.0
+            self._seconds = runner.seconds if now else 0.0
             entered, runner.previous_state = runner.state != runner.previous_state, runner.state
             lines = runner.states[runner.state]
-            for line in lines if entered else ():
-                line.deadline = line.velocity = None
+            if entered:
+                for line in lines:
+                    line.deadline = line.velocity = None
             for line in lines:
                 if entered and line.command is Machines._timer:
                     self._timer(line)  # It starts when reached, even if its tests fail.
@@ -103,7 +127,7 @@ class Machines:
                 actions = line.lists[line.command(self, line)]
                 if self._popup:
                     popup, self._popup = self._popup, None
-                    self._commit()
+                    self._joints.commit()
                     yield popup
                 if actions.assignments:
                     variables.update(actions.assignments)
@@ -112,42 +136,27 @@ class Machines:
                     break
                 if actions.exit:
                     break
-        self.due = min(runner.due for runner in self._runners)
-        self._commit()
-
-    def _joint(self, node: Node) -> list[float]:
-        if (joint := self._joints.get(node)) is None:
-            joint = self._joints[node] = [*node.position, *node.rotation]
-        return joint
-
-    def _commit(self) -> None:
-        """Nodes move only now, so that within a pass `postest` and `sensor` see the last one's world."""
-        for node, (x, y, z, rx, ry, rz) in self._joints.items():
-            if (x, y, z) != node.position or (rx, ry, rz) != node.rotation:
-                node.place((x, y, z), (rx, ry, rz))
-        self._joints.clear()
+        self.due = min([runner.due for runner in self._runners])
+        self._joints.commit()
 
     def _set(self, line: _Line) -> int:
         return 0
 
     def _moveto(self, line: _Line) -> int:
-        joint = self._joint(line.target)
+        joint = self._joints[line.target]
         for at, value in line.given:
             joint[at] = value
         return 0
 
     def _step(self, line: _Line) -> int:
-        return self._abstep(line, self._seconds)
-
-    def _abstep(self, line: _Line, scale: float = 1) -> int:
-        joint = self._joint(line.target)
+        joint, scale = self._joints[line.target], self._seconds if line.timed else 1
         for at, value in line.given:
             total = joint[at] + value * scale
             joint[at] = total if at < _ANGLES or -360 < total < 360 else math.fmod(total, 360)
         return 0
 
     def _gravity(self, line: _Line) -> int:
-        joint, numbers = self._joint(line.target), [value or 0.0 for value in line.arguments]
+        joint, numbers = self._joints[line.target], [value or 0.0 for value in line.arguments]
         line.velocity = line.velocity or numbers[:3]
         for axis in range(3):
             line.velocity[axis] += numbers[axis + 3] * self._seconds
@@ -155,9 +164,9 @@ class Machines:
         return 0
 
     def _poslimit(self, line: _Line, start: int = _POSITION) -> int:
-        joint = self._joint(line.target)
-        if broken := line.broken_bound(joint[start:]):
-            joint[start + broken[0]] = broken[1]
+        joint = self._joints[line.target]
+        if broken := line.broken_bound(joint, start):
+            joint[broken[0]] = broken[1]
         return not broken
 
     def _rotlimit(self, line: _Line) -> int:
@@ -165,13 +174,13 @@ class Machines:
 
     def _postest(self, line: _Line) -> int:
         node = line.target
-        return not line.broken_bound(node.pose[:3, 3].tolist() if node.parent else [*node.position], _FAR)
+        return not line.broken_bound(node.pose[:3, 3].tolist() if node.parent else node.position)
 
     def _rottest(self, line: _Line) -> int:
-        return not line.broken_bound(self._joint(line.target)[_ANGLES:])
+        return not line.broken_bound(self._joints[line.target], _ANGLES)
 
     def _sensor(self, line: _Line) -> int:
-        return not line.broken_bound([*self._stage.viewer.eye], _FAR)
+        return not line.broken_bound(self._stage.viewer.eye)
 
     def _selected(self, line: _Line) -> int:
         chosen, target = self._stage.selected, line.target
@@ -209,7 +218,7 @@ _COMMANDS: dict[str, Callable[[Machines, _Line], int]] = {
     "set": Machines._set,
     "moveto": Machines._moveto,
     "step": Machines._step,
-    "abstep": Machines._abstep,
+    "abstep": Machines._step,
     "gravity": Machines._gravity,
     "poslimit": Machines._poslimit,
     "rotlimit": Machines._rotlimit,

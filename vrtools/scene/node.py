@@ -149,8 +149,9 @@ class Node:
 
     def place(self, position: Triple, rotation: Triple) -> None:
         """Set both, unchecked, for callers that do so thousands of times a second."""
-        self._position, self._rotation = position, rotation
-        self._world.note_move(self)
+        if rotation != self._rotation or position != self._position:
+            self._position, self._rotation = position, rotation
+            self._world.note_move(self)
 
     @property
     def joint(self) -> Floats:
