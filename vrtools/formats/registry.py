@@ -45,7 +45,8 @@ class Format:
 
 _COMMENTS = rb"(?:\s|[#*;][^\r\n]*+)*+"
 _WLD_WORD = rb"(?:object|figure|polyobj2?|loadpath|include|camera|start|surfacedef|hither|yon|title|options)"
-_OFF_START = rb"(?:(?:appearance\s*\{(?s:.*?))?[{=\s]*[STCN4]*OFF|\d+[ \t]+\d+[ \t]+\d+[ \t]*[\r\n#])"
+_OFF_WRAPPER = rb"(?:[{=\s]*+(?-i:appearance|LIST|INST)\b(?s:.*?)\b|[{=\s]*+)"
+_OFF_START = rb"(?:" + _OFF_WRAPPER + rb"[STCN4]*OFF|\d+[ \t]+\d+[ \t]+\d+[ \t]*[\r\n#])"
 _PLG_START = rb"(?:\d+\s+)??[a-z_]\S*[ \t]+\d+[ \t]+\d+\s"
 _NUMBER = rb"[-+]?[\d.]+(?:e[-+]?\d+)?"
 _RAW_START = rb"(?:[a-z_]\S*\s+)?(?:" + _NUMBER + rb"[ \t]+){8}\S"

@@ -25,8 +25,10 @@ class Table:
     Fields are numbered through the whole text: row `r` holds the `widths[r]` fields from `first[r]` on.
     """
 
-    def __init__(self, source: Source, comments: str = "#", text: str | None = None) -> None:
-        """`comments` lists what may start one, parted by spaces. `text` stands in for the file's own."""
+    def __init__(
+        self, source: Source, comments: str = "#", text: str | None = None, first_line: int = 1
+    ) -> None:
+        """`comments` lists what may start one, parted by spaces. `text` may be a part of the file."""
         self.source, text = source, source.text if text is None else text
         if marks := [re.escape(mark) for mark in comments.split() if mark in text]:
             text = re.sub(rf"(?:{'|'.join(marks)}).*", "", text)
@@ -44,7 +46,7 @@ class Table:
         filled = np.flatnonzero(widths)
         self.first: Positions = line_firsts[filled]
         self.widths: Positions = widths[filled]
-        self.lines: Positions = filled + 1
+        self.lines: Positions = filled + first_line
         self.field_count = len(self._starts)
 
     def __len__(self) -> int:

@@ -1,5 +1,7 @@
 """The two unrelated families of OFF: Geomview's, which is also written, and DEC's."""
 
+import re
+
 from vrtools.formats.off import dec, geomview
 from vrtools.formats.off.writer import write
 from vrtools.formats.options import ReadOptions
@@ -9,9 +11,17 @@ from vrtools.source.files import Source
 
 __all__ = ["AXES", "read", "write"]
 
+_WRAPPED = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+(?:[{=]|(?:appearance|define|LIST|INST|GROUP)\b)"
+)
+
 
 def read(source: Source, options: ReadOptions) -> World:
     """Read either family. They share extensions, so the content decides."""
+    if _WRAPPED.match(source.data):
+        from vrtools.formats.off import oogl  # It needs lark, which is slow to import.
+
+        return World.of(*oogl.read(source), source.path.stem)
     painted = dec.read(source)
     world = World.of(*(painted or geomview.read(source)), source.path.stem)
     world.format = "aoff" if painted else "off"

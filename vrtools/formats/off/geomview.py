@@ -24,8 +24,6 @@ from vrtools.source.table import Table
 
 _KEYWORD = re.compile(r"((?:ST|C|N|4)*?)(n?)(?i:OFF)(\d*)|(?i:((?:ST|C|N|4)*)OFF)(\d*)")
 _BINARY = re.compile(rb"(?:\s|#[^\n]*+)*+(\w*OFF)[ \t]+BINARY[^\n]*\n")
-_APPEARANCE = r"appearance\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_WRAPPER = re.compile(rf"#.*|{_APPEARANCE}|\bdefine\s+\S+|\b(?:geom|LIST)\b|[{{}}=]")
 _GREY = 170, 170, 170, 255
 
 
@@ -57,7 +55,16 @@ class _Faces:
 def read(source: Source) -> Painted:
     """The mesh and its surfaces."""
     binary = _BINARY.match(source.data)
-    layout, rows, faces = _read_binary(source, binary) if binary else _read_text(source)
+    painted = _painted(source, *_read_binary(source, binary)) if binary else read_text(Table(source))
+    return with_sides_settled(*painted)
+
+
+def read_text(table: Table) -> Painted:
+    """One object, with its faces as they are written."""
+    return _painted(table.source, *_read_text(table))
+
+
+def _painted(source: Source, layout: _Layout, rows: Floats, faces: _Faces) -> Painted:
     edges = np.cumsum(
         [layout.dimensions, layout.homogeneous, 3 * layout.normals, layout.colours, 2 * layout.uv]
     )
@@ -65,7 +72,8 @@ def read(source: Source) -> Painted:
     if layout.dimensions > 3:
         source.warn(f"kept the first three of {layout.dimensions} dimensions")
     if layout.homogeneous and (abs(w) < 1e-30).any():
-        raise source.error("a vertex has w = 0, which puts it at infinity")
+        source.warn("a vertex has w = 0, so w was taken as a fourth dimension, and dropped")
+        w = np.ones_like(w)
     points = np.pad(points[:, :3], ((0, 0), (0, max(3 - layout.dimensions, 0)))) / (w if w.shape[1] else 1)
     mesh = make_mesh(
         source,
@@ -77,7 +85,7 @@ def read(source: Source) -> Painted:
         uv=uv if layout.uv else None,
     )
     if not faces.colours.size or len(mesh) != len(faces.colours):
-        return with_sides_settled(*uncoloured(mesh))
+        return uncoloured(mesh)
     given = ~np.isnan(faces.colours)
     rgba = np.where(
         given[:, 2:3], _colours(np.where(given[:, 2:3], faces.colours, 0)), np.array(_GREY, np.uint8)
@@ -88,7 +96,7 @@ def read(source: Source) -> Painted:
         rgba[mapped] = colour_bytes([colorsys.hsv_to_rgb(n * 0.618034 % 1, 0.55, 0.9) for n in numbers])[
             which
         ]
-    return with_sides_settled(*coloured(mesh, rgba, given[:, 0]))
+    return coloured(mesh, rgba, given[:, 0])
 
 
 def _colours(values: Floats) -> Bytes:
@@ -101,11 +109,8 @@ def _colours(values: Floats) -> Bytes:
     return colour_bytes(np.hstack([rgb / np.where(whole & in_bytes, 255, 1), alpha]))
 
 
-def _read_text(source: Source) -> tuple[_Layout, Floats, _Faces]:
-    text = source.text
-    if "{" in text or "=" in text[:4096]:
-        text = _WRAPPER.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
-    table = Table(source, text=text)
+def _read_text(table: Table) -> tuple[_Layout, Floats, _Faces]:
+    source = table.source
     table.refuse_decimal_commas()
     layout, vertex_count, face_count, at = _read_header(table)
     row = table.row_of(at) if at < table.field_count else len(table)

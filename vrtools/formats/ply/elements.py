@@ -48,7 +48,7 @@ def read_elements(source: Source) -> tuple[dict[str, Element], list[str]]:
         data, at = np.frombuffer(source.data, np.uint8, offset=end.end()), 0
     else:  # Text is read as if it were binary with every value a double.
         lines = header.text.count("\n") + 1
-        table = Table(source, text="\n" * lines + source.text.split("\n", lines)[-1])
+        table = Table(source, text=source.text.split("\n", lines)[-1], first_line=lines + 1)
         table.refuse_decimal_commas()
         data, at = table.floats(np.arange(table.field_count)).view(np.uint8), 0
     for name, element in elements.items():

@@ -1,0 +1,95 @@
+"""OFF objects in Geomview's wrappers, as `grammars/oogl.lark` defines them. Together they make one mesh."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from lark import Token, Tree, UnexpectedInput, UnexpectedToken
+
+from vrtools.formats.building import with_sides_settled
+from vrtools.formats.off import geomview
+from vrtools.geometry.arrays import Floats
+from vrtools.geometry.axes import Y_UP
+from vrtools.geometry.cleaning import welded
+from vrtools.scene.flatten import Painted, join_painted
+from vrtools.source import limits
+from vrtools.source.errors import counted, quote
+from vrtools.source.files import Source
+from vrtools.source.grammar import grammar
+from vrtools.source.table import Table
+
+
+def read(source: Source) -> Painted:
+    """The mesh and its surfaces."""
+    try:
+        tree = grammar("oogl").parse(source.text)
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            raise source.error("a '{' is never closed; the file may be cut short") from None
+        found = source.text[error.pos_in_stream :].partition("\n")[0]
+        raise source.error(
+            f"expected an OFF object or its numbers, found {quote(found)}", error.line
+        ) from None
+    wrappers = _Wrappers(source)
+    parts = wrappers.parts(tree, 0)
+    skipped = [counted(count, kind) for kind, count in wrappers.left_out.items()]
+    if not parts:
+        raise source.error(f"there is no OFF object here{', only ' * bool(skipped)}{', '.join(skipped)}")
+    for each in skipped:
+        source.warn(f"left out {each}")
+    if len(parts) == 1:
+        return with_sides_settled(*parts[0])
+    mesh, surfaces = join_painted(parts)
+    return with_sides_settled(welded(mesh), surfaces)  # Qhull, for one, makes each face an object.
+
+
+class _Wrappers:
+    def __init__(self, source: Source) -> None:
+        self._source, self._copied = source, 0
+        self.left_out: Counter[str] = Counter()
+
+    def parts(self, group: Tree[Token], depth: int) -> list[Painted]:
+        """The OFF objects within one pair of braces, where those place them."""
+        limits.NESTING.check(depth, self._source.path)
+        parts: list[Painted] = []
+        placings: list[Token] = []
+        for item in group.children:
+            if isinstance(item, Tree) and item.data == "group":
+                parts += self.parts(item, depth + 1)
+            elif isinstance(item, Tree):
+                placings += item.scan_values(lambda token: True)
+            elif item.type in ("OFF", "NUMBERS"):
+                parts.append(geomview.read_text(self._table(item)))
+            else:
+                self._leave_out(item)
+        for placing in placings if parts else ():
+            if placing.type == "REFERENCE":
+                self._leave_out(placing)
+            else:
+                parts = self._placed(join_painted(parts), self._matrices(placing))
+        return parts
+
+    def _table(self, token: Token) -> Table:
+        return Table(self._source, text=str(token), first_line=token.line or 1)
+
+    def _leave_out(self, token: Token) -> None:
+        named = token.type == "REFERENCE"
+        self.left_out["named or included part" if named else re.split(r"\W", token)[0] + " object"] += 1
+
+    def _matrices(self, token: Token) -> Floats:
+        """For column vectors, in the library's frame."""
+        table = self._table(token)
+        if table.field_count % 16:
+            raise self._source.error("a transform is 16 numbers", token.line)
+        matrices = table.numbers(np.arange(table.field_count)).reshape(-1, 4, 4).transpose(0, 2, 1)
+        if matrices[:, 3, :3].any() or not matrices[:, 3, 3].all():
+            raise self._source.error("a transform with perspective cannot be read", token.line)
+        return Y_UP.read_matrix(matrices / matrices[:, 3:, 3:])
+
+    def _placed(self, painted: Painted, matrices: Floats) -> list[Painted]:
+        mesh, surfaces = painted
+        self._copied += len(matrices) * (len(mesh) + len(mesh.vertices))
+        limits.EXPANDED.check(self._copied, self._source.path)
+        size = abs(mesh.vertices).max(initial=1) * abs(matrices).max()
+        limits.COORDINATE.check(size, self._source.path)
+        return [(mesh.transformed(matrix), surfaces) for matrix in matrices]
