@@ -56,7 +56,7 @@ class Film:
 
         end, start, rate, turntable = (options.pop(name) for name in ("time", "start", "fps", "turntable"))
         playing = take_playing(options)
-        gif = _is_gif(output) and not _NUMBER.search(output.name)
+        gif = _is_one_gif(output)
         try:
             if not _is_gif(output):
                 image_format(output)
@@ -92,7 +92,7 @@ class Film:
 
         with setup.play(self.playing) as playing:
             frames = self._frames(setup, playing)
-            if _is_gif(self.output) and not _NUMBER.search(self.output.name):
+            if _is_one_gif(self.output):
                 save_gif(frames, self.rate or _RATE, self.output, playing.files)
                 return
             for number, frame in enumerate(frames):
@@ -125,6 +125,10 @@ class Film:
 
 def _is_gif(path: Path) -> bool:
     return path.suffix.lower() == ".gif"
+
+
+def _is_one_gif(path: Path) -> bool:
+    return _is_gif(path) and not _NUMBER.search(path.name)
 
 
 def _numbered(name: str, number: int) -> str:

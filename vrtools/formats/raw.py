@@ -1,6 +1,7 @@
 """RAW triangles: lines of numbers, with no header and no shared vertices."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vrtools.formats.building import colour_bytes, in_groups, soup, with_sides_settled
 from vrtools.formats.losses import report_losses
@@ -26,9 +27,18 @@ __all__ = ["AXES", "read", "write"]
 
 def read(source: Source, options: ReadOptions) -> World:
     """Read triangles, coloured triangles, quads or counted polygons, in named objects."""
+    points, sizes, slots, surfaces, groups, names = _read_soup(source)
+    return in_groups(*with_sides_settled(soup(source, AXES, points, sizes, slots), surfaces), groups, names)
+
+
+def _read_soup(source: Source) -> tuple[Floats, Ints, Ints, list[Surface], Ints, list[str]]:
+    """The corners; each polygon's size and slot; the surfaces; each polygon's object; and the objects' names.
+
+    This is apart from `read` so that the table's memory is free again before the corners are welded.
+    """
     table = Table(source, "# //")
     table.refuse_decimal_commas()
-    values = table.floats(np.arange(table.field_count))
+    values = table.floats(np.arange(table.field_count, dtype=np.int32))
     is_name = np.isnan(values[table.first])
     rows = np.flatnonzero(~is_name)
     if not len(rows):
@@ -36,10 +46,12 @@ def read(source: Source, options: ReadOptions) -> World:
     last = table.first[rows] + table.widths[rows] - 1
     has_word = np.isnan(values[last])
     widths = table.widths[rows] - has_word
-    fields = ranges(table.first[rows], widths)
-    values = values[fields]
-    table.refuse(np.isnan(values), fields, "a number")
-    limits.COORDINATE.check(abs(values).max(), source.path)
+    wanted = np.repeat(~is_name, table.widths)
+    wanted[last[has_word]] = False
+    if (bad := np.flatnonzero(np.isnan(values) & wanted)).size:
+        table.refuse(np.isnan(values[bad]), bad, "a number")
+    values = values if wanted.all() else values[wanted]
+    limits.COORDINATE.check(max(values.max(), -values.min()), source.path)
 
     starts, sizes, steps, colours = _polygons(table, rows, widths, values)
     corners = np.repeat(starts, sizes) + ranges(0 * sizes, sizes) * np.repeat(steps, sizes)
@@ -55,9 +67,9 @@ def read(source: Source, options: ReadOptions) -> World:
     looks = np.column_stack([colours, textures[ending_row]])
     kinds, slots = distinct_rows(looks)
     surfaces = [Surface(tuple(look[:4]), name=[*words, ""][look[4]]) for look in looks[kinds].tolist()]
-    mesh = soup(source, AXES, values[corners[:, None] + np.arange(3)], sizes, slots)
     names = [source.path.stem, *(table.row(int(row)) for row in np.flatnonzero(is_name))]
-    return in_groups(*with_sides_settled(mesh, surfaces), np.cumsum(is_name)[rows[ending_row]], names)
+    points = sliding_window_view(values, 3)[corners]
+    return points, sizes, slots, surfaces, np.cumsum(is_name)[rows[ending_row]], names
 
 
 def _polygons(table: Table, rows: Ints, widths: Ints, values: Floats) -> tuple[Ints, Ints, Ints, Ints]:

@@ -36,11 +36,7 @@ class Table:
         data = np.frombuffer(self._bytes, np.uint8)
         self._windows = sliding_window_view(data, _WIDEST)
 
-        edges = np.flatnonzero(np.diff(np.frombuffer(self._bytes.translate(_IN_FIELD), bool))).astype(
-            np.int32
-        )
-        self._starts = edges[::2] + 1
-        self._lengths = edges[1::2] - edges[::2]
+        self._starts, self._lengths = _fields(self._bytes)
         line_firsts = np.searchsorted(self._starts, np.flatnonzero(data == 10).astype(np.int32))
         widths = np.diff(line_firsts)
         filled = np.flatnonzero(widths)
@@ -149,6 +145,12 @@ class Table:
             letters = self._windows[:, :width][self._starts[fields[batch]]]
             letters *= np.tri(width + 1, width, -1, np.uint8).take(lengths, axis=0, mode="clip")
             yield batch, np.ascontiguousarray(letters)
+
+
+def _fields(data: bytes) -> tuple[Positions, Positions]:
+    """Where each field starts, and its length."""
+    edges = np.flatnonzero(np.diff(np.frombuffer(data.translate(_IN_FIELD), bool))).astype(np.int32)
+    return edges[::2] + 1, edges[1::2] - edges[::2]
 
 
 def _float_or_nan(word: bytes) -> float:
