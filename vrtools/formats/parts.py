@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from vrtools.formats.options import ReadOptions
 from vrtools.formats.registry import by_extension, format_named, read_source
@@ -13,6 +14,9 @@ from vrtools.scene.world import World
 from vrtools.source.errors import LimitError, VrtoolsError, quote
 from vrtools.source.files import Source, Span
 
+# A model lasts as long as its file is open, so that an editor can read a world again after every change.
+_MODELS: WeakKeyDictionary[Source, World] = WeakKeyDictionary()
+
 
 class Parts:
     """Looks files up as REND386 did, through one `loadpath` that is relative to the top file's folder."""
@@ -23,7 +27,7 @@ class Parts:
         self.loadpath = ""
         self._found: dict[tuple[str, str, Path], Path | None] = {}
         self._opened: dict[Path, Source] = {}
-        self._models: dict[Source, World | VrtoolsError] = {}
+        self._faults: dict[Source, VrtoolsError] = {}
         self._flipped: dict[Mesh, Mesh] = {}
 
     def open(self, name: str, where: Span, extension: str = "") -> Source | None:
@@ -50,20 +54,25 @@ class Parts:
             self._found[key] = next(filter(None, paths), None)
         return self._found[key]
 
-    def model(self, source: Source, name: str, where: Span) -> World | None:
-        """An opened object file, in any format, or None after a warning. Callers must not change it."""
-        if source not in self._models:
+    def model(self, name: str, where: Span) -> World | None:
+        """The named object file, in any format, or None after a warning. Callers must not change it."""
+        if (source := self.open(name, where, ".plg")) is None:
+            return None
+        if source not in _MODELS and source not in self._faults:
             try:
                 known = None if by_extension(source.path) else format_named("plg")
-                self._models[source] = read_source(source, ReadOptions(), where, known)
+                _MODELS[source] = read_source(source, ReadOptions(), where, known)
             except LimitError:
                 raise
             except VrtoolsError as error:
-                self._models[source] = error
-        if isinstance(model := self._models[source], World):
-            return model
-        self.resolver.warn(f"{where}: left out {quote(name)}: {model}")
-        return None
+                self._faults[source] = error
+        if (model := _MODELS.get(source)) is None:
+            self.resolver.warn(f"{where}: left out {quote(name)}: {self._faults[source]}")
+        elif model.mechanics.solids:
+            self.resolver.warn(
+                f"{source.path}: placed as it stands at rest; its physics runs only as a scene of its own"
+            )
+        return model
 
     def keep_winding(self, node: Node) -> None:
         """Let a mirroring scale turn a node inside out, as it did in REND386. Worlds rely on it."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from vrtools.formats.descriptors import descriptor_value
 from vrtools.formats.fig.syntax import Segment, parse_figure
-from vrtools.formats.kept import kept_model
 from vrtools.formats.options import ReadOptions
 from vrtools.formats.parts import Parts, remap
 from vrtools.formats.registry import MILLIMETRE
@@ -75,7 +74,7 @@ class Figure:
 
     def _give_shape(self, node: Node, segment: Segment, scale: Triple) -> None:
         values, where = segment.values, segment.spans["plgfile"]
-        model = kept_model(self.parts, values["plgfile"], where)
+        model = self.parts.model(values["plgfile"], where)
         if model is None:
             return
         if model.format == "plg":

@@ -5,7 +5,6 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from vrtools.formats.fig.reader import Figure
-from vrtools.formats.kept import kept_model
 from vrtools.formats.plg.reader import threshold_in
 from vrtools.formats.wld.context import ONE, Context, Skip, Statements, Vector
 from vrtools.formats.wld.surfaces import Surfaces
@@ -44,7 +43,7 @@ class Objects(Statements):
     ) -> None:
         context = self.context
         size, depth_type = context.triple(scale, ONE), self._depth_type(depth)
-        if (model := kept_model(context.parts, file, context.statement.where)) is None:
+        if (model := context.parts.model(file, context.statement.where)) is None:
             context.missing.add((name or "").casefold())
             return
         for top in self._copies(model, context.new_name(name), size):
@@ -181,7 +180,7 @@ class Objects(Statements):
     ) -> None:
         context = self.context
         node = context.node(name)
-        if (model := kept_model(context.parts, file, context.statement.where)) is None:
+        if (model := context.parts.model(file, context.statement.where)) is None:
             return
         factors = np.multiply(context.triple(scale, ONE), (model.unit or 0.001) * 1000)
         linear = transforms.rotation(context.triple(angles)) @ transforms.scaling(factors)
