@@ -53,6 +53,16 @@ def test_a_pendulums_period(play, kind):
     assert period(track(running, "a", 7)[:, 0]) == pytest.approx(2 * np.pi / G**0.5, rel=0.005)
 
 
+@pytest.mark.parametrize("kind", ["hinge", "bsjoint"])
+@pytest.mark.parametrize("start", [(1, 0, 0), (-0.2, 0, -1), (0.5, 0, 1)])
+def test_a_pendulum_stays_in_the_automatic_view_and_fills_it(play, kind, start):
+    axis = {"axis": (0, 1, 0)} if kind == "hinge" else {}
+    running = play(solid("a", "ball", pos=start), joint(kind, **axis))
+    camera = running.camera
+    seen = (track(running, "a", 3)[:, [0, 2, 1]] - camera.position) @ camera.pose[:3, :3]
+    assert 0.5 < abs(seen[:, :2] / seen[:, 2:] * camera.zoom * (1, 16 / 9)).max() < 1
+
+
 def test_a_springs_period_and_rest(play):
     bob = solid("a", "ball", tag("body", mass=2), pos=(0, 0, -1))
     heights = track(play(bob, joint("spring", length=1, stiffness=200)), "a", 3)[:, 2]

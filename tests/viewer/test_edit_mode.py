@@ -39,6 +39,13 @@ def test_a_click_shows_the_name_line_and_pose_in_play_and_in_editing(open_world)
     assert "Click on an object" in user.reads("inspector")
 
 
+def test_the_wait_before_editing_is_explained_on_screen(open_world):
+    user, shown = open_world(A), []
+    user.workshop.show_now = lambda: shown.append(user.notice)
+    user.keys("ctrl+e")
+    assert shown == ["Getting ready to edit ..."]
+
+
 def test_an_arrow_moves_it_along_one_axis_as_far_as_the_pointer_goes(user):
     user.drag((480, 276), (577, 240))  # The arrows are 1650 deep, where 97 pixels are 200 units.
     assert saved(user) == A.replace("0,0,0  #", "200,0,0  #") + B

@@ -11,6 +11,7 @@ from vrtools.geometry.arrays import Floats, Triple, triple
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import triangle_areas
 from vrtools.scene.camera import Camera
+from vrtools.scene.swings import swept_points
 
 if TYPE_CHECKING:
     from vrtools.scene.world import World
@@ -53,14 +54,15 @@ def _survey(world: World) -> tuple[Floats, Floats]:
     toward = np.array([-transforms.rotation(view)[:, 2] for view in _VIEWS])
     share = max(_SAMPLES // max(len(placed), 1), 8)
     samples = {mesh: _sample(mesh, share) for mesh in {mesh for _, mesh, _ in placed}}
-    points, shown = [np.empty((0, 3))], np.zeros(len(_VIEWS))
+    points, shown = {}, np.zeros(len(_VIEWS))
     for node, mesh, matrix in placed:
         outline, areas = samples[mesh]
-        points.append(transforms.apply(matrix, outline))
+        points[node] = transforms.apply(matrix, outline)
         facing = areas @ (toward @ transforms.cofactors(matrix)).T * (-1 if transforms.mirrors(matrix) else 1)
         two_sided = any(surface.two_sided for surface in node.surfaces)
         shown += (abs(facing) if two_sided else facing.clip(0)).sum(axis=0)
-    return np.concatenate(points), shown
+    swept = swept_points(world.mechanics, points)
+    return np.concatenate([np.empty((0, 3)), *points.values(), *swept]), shown
 
 
 def _sample(mesh: Mesh, most: int) -> tuple[Floats, Floats]:

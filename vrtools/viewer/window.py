@@ -31,6 +31,7 @@ class Window(pyglet.window.Window):
         config = pyglet.gl.Config(double_buffer=True, depth_size=0)
         super().__init__(*size, self._heading(), resizable=True, config=config, file_drops=True)
         self._blitter = Blitter()
+        workshop.show_now = self.show_frame
         self.set_fullscreen(fullscreen)
 
     def _heading(self) -> str:

@@ -49,6 +49,7 @@ class Workshop:
         self.errors: tuple[str, ...] = ()  # Why the files on disk are not what is on show.
         self.warnings: tuple[str, ...] = ()  # Those that have arisen since the file was opened.
         self.finished = False
+        self.show_now: Callable[[], None] = lambda: None  # Puts a frame on the screen, before a wait.
         self._old_warnings = tuple(document.world.warnings)
         self._scale, self._next_look = 1.0, 0.0
         self._solid = True  # Whether collisions were on before editing turned them off.
@@ -67,6 +68,8 @@ class Workshop:
     def edit(self) -> EditMode:
         """Bring the world to rest, if it is not already."""
         if self.editing is None:
+            self.session.say("Getting ready to edit ...")
+            self.show_now()
             editor, selected = self.document.editor, self.session.simulation.selected
             is_model = self.session.world.format != "wld"  # It becomes one object of a new world.
             self._stop()

@@ -121,11 +121,11 @@ class Element:
             raise self.error(f"<{self.tag}> takes 0 or 1, not {quote(self.text)}")
         return _SWITCHES[self.text.lower()]
 
-    def names(self) -> tuple[str, str]:
+    def names(self, cure: str = "") -> tuple[str, str]:
         """Two, parted by a comma, or by spaces if there is none."""
         names = [name.strip() for name in self.text.split("," if "," in self.text else None)]
         if len(names) != 2 or not all(names):
-            raise self.error(f"<{self.tag}> takes two names, and has {quote(self.text)}")
+            raise self.error(f"<{self.tag}> takes two names, and has {quote(self.text)}{cure}")
         return names[0], names[1]
 
     def fields(self, record: type, only: Collection[str] | None = None) -> dict[str, Any]:

@@ -194,7 +194,8 @@ class _Reader:
 
     def _joint(self, element: Element, scope: _Scope) -> Joint:
         kind, ids, label = element.tag.lower(), element.need("SOLID_IDS"), element.get("ID")
-        first, second = (self._named_solid(ids, name, scope) for name in ids.names())
+        names = ids.names("; WORLD names the fixed world")
+        first, second = (self._named_solid(ids, name, scope) for name in names)
         if first is None or first is second:
             raise ids.error("a joint needs two different solids, and only the second can be WORLD")
         values = element.fields(Joint, ["enabled", *_JOINT_FIELDS.get(kind, ["axis"])])
