@@ -17,6 +17,8 @@ TRIANGLES = {
     "d.off": f"appearance {{ +edge material {{ ka 1 }} }}\n{{ = OFF3 1 0\n{CORNERS}3 0 1 2 }}\n",
     "e.off": "nOFF\n2\n3 1 0\n0 0\n4 0\n0 3\n3 0 1 2\n",
     "f.off": "4OFF\n3\n1\n0\n0 0 0 1\n8 0 0 2\n0 3 0 1\n3 0 1 2\n",
+    "g.off": f"geom {{ OFF 3 1 0\n{CORNERS}3 0 1 2 }}\n",
+    "h.off": "{ coff 3 1 0\n" + CORNERS.replace("\n", " 1 0 0 1\n") + "3 0 1 2 }\n",
     "a.raw": "thing\n0 0 0 4 0 0 0 3 0\n",
     "b.raw": CORNERS,
     "c.raw": f"1 0 0\n{CORNERS}",

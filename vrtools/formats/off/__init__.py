@@ -11,9 +11,7 @@ from vrtools.source.files import Source
 
 __all__ = ["AXES", "read", "write"]
 
-_WRAPPED = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+(?:[{=]|(?:appearance|define|LIST|INST|GROUP)\b)"
-)
+_WRAPPED = re.compile(dec.START + rb"(?:[{=]|(?:appearance|define|geom|LIST|INST|GROUP)\b)")
 
 
 def read(source: Source, options: ReadOptions) -> World:

@@ -22,11 +22,11 @@ from vrtools.source.errors import counted, quote
 from vrtools.source.files import Source
 from vrtools.source.table import Table
 
-_START = rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+"
+START = rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+"  # What may come before a file's first word.
 _HEADER = re.compile(
-    _START + rb"(?:name|description|author|copyright|type|geometry|vertex_\w+|polygon_\w+)\s", re.I
+    START + rb"(?:name|description|author|copyright|type|geometry|vertex_\w+|polygon_\w+)\s", re.I
 )
-_COUNTS = re.compile(_START + rb"\d+[\s,]+\d+[\s,]")
+_COUNTS = re.compile(START + rb"\d+[\s,]+\d+[\s,]")
 _TEXT_PROPERTIES = ("name", "description", "author", "copyright", "type")
 _UNUSED = ("polygon_normals", "normals", "diffuse_coef", "specular_coef", "specular_power", "bounding_box")
 _LETTERS = {"f": "f4", "d": "f8", "i": "i4", "h": "i2", "b": "u1"}
