@@ -48,8 +48,7 @@ def _read_soup(source: Source) -> tuple[Floats, Ints, Ints, list[Surface], Ints,
     widths = table.widths[rows] - has_word
     wanted = np.repeat(~is_name, table.widths)
     wanted[last[has_word]] = False
-    if (bad := np.flatnonzero(np.isnan(values) & wanted)).size:
-        table.refuse(np.isnan(values[bad]), bad, "a number")
+    table.refuse(np.isnan(values) & wanted, np.arange(len(values), dtype=np.int32), "a number")
     values = values if wanted.all() else values[wanted]
     limits.COORDINATE.check(max(values.max(), -values.min()), source.path)
 

@@ -1,7 +1,7 @@
 """Bulk numbers as text. The formats are Python's, with `%d` and `%.Ng` alone, and they end their own lines.
 
-Python's `%` needs an object for every number. So orjson prints the whole array, which is four times as fast,
-and the commas between its numbers give way to the format's own text.
+Python's `%` needs an object for every number. So orjson prints the whole array, which is nearly twice as
+fast for floats, and the commas between its numbers give way to the format's own text.
 """
 
 import re
@@ -53,8 +53,9 @@ def format_ragged(
         ends = np.cumsum(sizes[kinds])
         fields = np.repeat((firsts + sizes)[kinds] - ends, sizes[kinds]) + np.arange(len(numbers))
         text = np.frombuffer(_printed(numbers, all_digits[fields]), np.uint8).copy()
-        text[np.flatnonzero(text == ord(","))] = marks[fields]
-        pasted = np.flatnonzero(marks[fields] == 0)
+        after = marks[fields]
+        text[np.flatnonzero(text == ord(","))] = after
+        pasted = np.flatnonzero(after == 0)
         pieces = all_gaps[fields[pasted]]
         if any(heads):
             pieces[np.searchsorted(pasted, ends[:-1] - 1)] += all_heads[kinds[1:]]

@@ -14,11 +14,10 @@ import numpy as np
 from vrtools.generate.lsystems import program as op
 from vrtools.generate.lsystems.drawing import Outlines
 from vrtools.generate.lsystems.program import Program
-from vrtools.geometry.arrays import Floats, Ints, ranges
+from vrtools.geometry.arrays import Floats, Ints, offsets_of, ranges
 
-STATE = (
-    19  # The numbers noted at a leaf: position, frame, step, angle, colour, and the segments drawn so far.
-)
+# How many numbers are noted at a leaf: position, frame, step, angle, colour, and the segments drawn so far.
+STATE = 19
 _FEWEST = 32  # With fewer of a kind than this, the turtle is quicker.
 _RELATIVE = 128  # Added to an operation, so that a kind of leaf is a string of bytes.
 # The axis that each turn is about, the one that swings, and the one that it swings toward; of H, L and U.
@@ -75,7 +74,7 @@ class Leaves:
         )
         order = np.argsort(ends, kind="stable")
         order = order[sizes[order] >= 3]
-        rows = ranges((np.cumsum(sizes) - sizes)[order], sizes[order])
+        rows = ranges(offsets_of(sizes)[order], sizes[order])
         return Outlines(corners[rows], sizes[order], colours[order], after[order])
 
     def _polygons(
@@ -106,10 +105,8 @@ class Leaves:
             elif operation == op.BEGIN:
                 corners = [position] * begins_with_corner
             elif operation == op.END and corners:
-                points, sizes = (
-                    np.transpose(corners, (2, 0, 1)).reshape(-1, 3),
-                    np.full(len(starts), len(corners)),
-                )
+                points = np.transpose(corners, (2, 0, 1)).reshape(-1, 3)
+                sizes = np.full(len(starts), len(corners))
                 yield starts + at, Outlines(points, sizes, colour.astype(np.int64), after.astype(np.int64))
             if operation in (op.TRACE, op.RECORD):
                 corners.append(position)
