@@ -7,9 +7,9 @@
 /** @import { Vector } from "../scene/vectors.js" */
 /** @import { DrawObject } from "./objects.js" */
 
+import { frameOf } from "../scene/eye_dependence.js";
 import { applyToDirection, axisOf } from "../scene/transforms.js";
 import { add, dot, length, subtract, times, UP, vectorAt } from "../scene/vectors.js";
-import { frameOf } from "./eye_dependence.js";
 
 /** @typedef {readonly number[]} Row Four numbers, which take a point and 1. */
 /** @typedef {readonly Row[]} Rows For x, y, nearness and their divisor. */

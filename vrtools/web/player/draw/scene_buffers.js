@@ -7,10 +7,10 @@
 /** @import { DrawObject } from "./objects.js" */
 
 import { morphed } from "../model/morph.js";
+import { EyeDependence } from "../scene/eye_dependence.js";
 import { axisOf, originOf, sameMatrix } from "../scene/transforms.js";
 import { dot, subtract } from "../scene/vectors.js";
 import { Batches } from "./batches.js";
-import { EyeDependence } from "./eye_dependence.js";
 import { NOT_SHOWN, objectsOf } from "./objects.js";
 import { PaletteTexture } from "./palette.js";
 import { UNITS } from "./programs.js";

@@ -6,7 +6,7 @@
 /** @import { Vector } from "../../scene/vectors.js" */
 /** @import { Box, MovingBox } from "./boxes.js" */
 
-import { EyeDependence } from "../../draw/eye_dependence.js";
+import { EyeDependence } from "../../scene/eye_dependence.js";
 import { IDENTITY, withOrigin } from "../../scene/transforms.js";
 import { add, dot, length, subtract, times, unit, ZERO } from "../../scene/vectors.js";
 import { centreOf, cube, EMPTY, halfSizeOf, higher, meets, union } from "./boxes.js";

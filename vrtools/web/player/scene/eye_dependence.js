@@ -1,10 +1,10 @@
 /** How billboards turn, and what is drawn at the eye's distance, as in `scene/eye_dependence.py`. */
 
-/** @import { Distances } from "../scene/data.js" */
-/** @import { SceneNode } from "../scene/node.js" */
-/** @import { Scene } from "../scene/scene.js" */
-/** @import { Matrix } from "../scene/transforms.js" */
-/** @import { Vector } from "../scene/vectors.js" */
+/** @import { Distances } from "./data.js" */
+/** @import { SceneNode } from "./node.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Matrix } from "./transforms.js" */
+/** @import { Vector } from "./vectors.js" */
 
 import {
   apply,
@@ -16,8 +16,8 @@ import {
   invertRigid,
   multiply,
   originOf,
-} from "../scene/transforms.js";
-import { addScaled, cross, dot, length, subtract, times, unit, ZERO } from "../scene/vectors.js";
+} from "./transforms.js";
+import { addScaled, cross, dot, length, subtract, times, unit, ZERO } from "./vectors.js";
 
 /** @typedef {Map<SceneNode, Matrix>} Turned The matrices of billboards, and of all that hangs on them. */
 
