@@ -14,6 +14,14 @@ def test_the_manual_lists_every_world():
     assert sorted(re.findall(r"^\| \[?`(\w+)`", page, re.M)) == sorted(catalogue()["Worlds"])
 
 
+def test_no_hint_offers_the_key_that_reloads_a_web_page():
+    folder = Path(__file__).parents[2] / "worlds"
+    text = "".join(file.read_text("utf-8") for file in (*folder.glob("*.wld"), *folder.glob("*.bob")))
+    offered = re.findall(r"\bF(\d+)\b(?: to F(\d+))?", text)
+    assert offered
+    assert [(first, last) for first, last in offered if int(first) <= 5 <= int(last or first)] == []
+
+
 @pytest.mark.parametrize("name", ["maze", "tag", "museum", "mansion", "rescue"])
 def test_a_world_loads_cleanly_and_no_camera_is_inside_anything(name):
     world = bundled(name)
