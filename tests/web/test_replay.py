@@ -126,6 +126,27 @@ def test_a_warning_says_what_will_not_respond_and_what_is_left_out(world):
     ]
 
 
+@pytest.mark.parametrize(
+    ("meddle", "words"),
+    [
+        (lambda stage: stage.set_camera(2, (0, 0, 0), (0, 0, 0)), "changes a stored camera"),
+        (lambda stage: stage.set_shadows(True), "turns shadows on or off"),
+        (lambda stage: setattr(stage.world, "backdrop", vrtools.Backdrop(4)), "changes the backdrop"),
+    ],
+)
+def test_a_setting_that_a_page_cannot_replay_is_warned_of_unless_it_is_made_on_loading(world, meddle, words):
+    class Early(Behaviour):
+        def on_load(self, stage):
+            meddle(stage)
+
+    class Always(Behaviour):
+        def on_step(self, stage, seconds):
+            meddle(stage)
+
+    assert recorded(world, 0.1, scripts=[Always()]).warnings[1:] == [f"left out that a script {words}"]
+    assert recorded(world, 0.1, scripts=[Early(), Always()]).warnings[1:] == []
+
+
 def test_too_long_a_recording_is_refused_at_once():
     with WatchedSimulation(vrtools.load("museum")) as simulation:
         with pytest.raises(vrtools.LimitError, match="keys in a baked animation"):

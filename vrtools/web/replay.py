@@ -117,8 +117,7 @@ def _what_falls_short(simulation: WatchedSimulation, twins: dict[Node, Node], se
     warnings = [
         f"the page loops {seconds:g} s of {recorded}, which will not respond to clicks, keys or the visitor"
     ]
-    if simulation.moved_viewer:
-        warnings.append("left out that a script moves the viewer")
+    warnings += [f"left out that a script {deed}" for deed in simulation.left_out]
     reshaped = [
         node
         for node, twin in twins.items()

@@ -53,7 +53,7 @@ class _Snapshot(NamedTuple):
     settings: dict[Channel, Any]
     palette: Palette
     said: Message
-    viewer: object
+    unrecorded: dict[str, object]  # What a replay cannot change, by the words for changing it.
 
 
 class _Hook(System):
@@ -76,7 +76,7 @@ class WatchedSimulation(Simulation):
         self.steps = 0  # So far.
         self.changes: dict[Channel, dict[int, Any]] = defaultdict(dict)  # Step 0 has the value before any.
         self.created: dict[Node, NodeState] = {}  # Each as it first was.
-        self.moved_viewer = False
+        self.left_out: dict[str, None] = {}  # What was done that a replay cannot do, in words and in order.
         self.script_names = [_name_of(each) for each in (*world.scripts, *options.get("scripts", ()))]
         self.bml_names = [_name_of(each) for each in options.get("bml", ())]
         super().__init__(world, **options)
@@ -109,7 +109,13 @@ class WatchedSimulation(Simulation):
         }
         settings |= {Channel("variable", name): value for name, value in self.variables.items()}
         nodes = {node: _state_of(node) for node in world.nodes if node is not body}
-        return _Snapshot(nodes, settings, world.palette, self._said, self.viewer.camera)
+        unrecorded = {
+            "moves the viewer": self.viewer.camera,
+            "changes a stored camera": dict(world.cameras.data),
+            "turns shadows on or off": world.shadows,
+            "changes the backdrop": world.backdrop,
+        }
+        return _Snapshot(nodes, settings, world.palette, self._said, unrecorded)
 
     def _look_before(self) -> None:
         self._before = self._snapshot()
@@ -127,7 +133,9 @@ class WatchedSimulation(Simulation):
                 self._compare(Channel("palette", entry), before.palette.rgb(entry), after.palette.rgb(entry))
         if after.said is not before.said:
             self._compare(Channel("said"), Said("", 0), self.said)
-        self.moved_viewer |= after.viewer != before.viewer
+        for deed, value in after.unrecorded.items():
+            if value != before.unrecorded[deed]:
+                self.left_out[deed] = None
 
     def _compare_nodes(self, before: dict[Node, NodeState], after: dict[Node, NodeState]) -> None:
         """A node is hidden until it is created, and once it is destroyed."""
