@@ -1,11 +1,14 @@
 """`view`, called from Python."""
 
+from pathlib import Path
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from samples import CUBE, CUBE_PLG
 from viewer.user import User, opened_by
 
-from vrtools import Behaviour, Camera, VrtoolsError, World
+from vrtools import Behaviour, Camera, Editor, VrtoolsError, World
 from vrtools.viewer.launch import view
 
 
@@ -44,6 +47,51 @@ def test_options_that_need_a_file_are_refused_with_a_world(world):
             view(world, **{option: True})
     with pytest.raises(TypeError, match="unit"):
         view(world, unit="m")
+
+
+def at_the_window(monkeypatch, act):
+    monkeypatch.setattr("vrtools.viewer.launch.open_window", lambda app, _: act(User(app=app)))
+
+
+def add_and_discard(user):
+    user.app.document.editor.add("barrel", (0, 0, 0))
+    user.keys("ctrl+q alt+d")
+    assert user.app.finished
+
+
+@pytest.mark.parametrize(
+    ("act", "is_kept"),
+    [
+        (lambda user: user.keys("ctrl+q"), False),
+        (add_and_discard, False),
+        (lambda user: user.keys("ctrl+s ctrl+q"), True),
+        (lambda user: Path("islnd.wld").write_text("title Typed elsewhere\n"), True),
+    ],
+)
+def test_a_new_world_is_kept_only_if_it_was_saved(write, monkeypatch, capsys, act, is_kept):
+    at_the_window(monkeypatch, act)
+    view("islnd.wld", edit=True, size=(64, 48))
+    assert Path("islnd.wld").exists() == is_kept
+    assert ("removed islnd.wld" in capsys.readouterr().err) != is_kept
+
+
+def test_a_new_world_goes_if_the_viewer_cannot_start_and_an_old_empty_one_stays(write, monkeypatch):
+    at_the_window(monkeypatch, lambda user: None)
+    with pytest.raises(VrtoolsError, match="no camera"):
+        view("isle.wld", edit=True, camera=7)
+    assert not Path("isle.wld").exists()
+
+    Editor.new("isle.wld")
+    view("isle.wld", edit=True, size=(64, 48))
+    assert Path("isle.wld").exists()
+
+
+def test_a_new_world_stays_while_it_has_edits_to_recover(write, monkeypatch):
+    monkeypatch.setattr(Editor, "save_copy", Mock(side_effect=VrtoolsError("the disk is full")))
+    at_the_window(monkeypatch, lambda user: user.app.document.editor.add("barrel", (0, 0, 0)))
+    with pytest.raises(VrtoolsError, match="full"):
+        view("isle.wld", edit=True, size=(64, 48))
+    assert len(Editor("isle.wld", recovery=True).recoveries()) == 1
 
 
 def test_keywords_set_the_view_and_reach_load(write):

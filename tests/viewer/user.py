@@ -13,8 +13,12 @@ CAMERA = "camera 1 0,0,-1600 0,0,0 2\n"
 
 
 def opened_by(start, *arguments, **options):
-    """The app that a call would run in a window."""
-    with patch("vrtools.viewer.launch.run_app") as run_app, suppress(SystemExit):
+    """The app that a call would run in a window. It outlives the call, so a new world's file must too."""
+    with (
+        patch("vrtools.viewer.launch.run_app") as run_app,
+        patch("vrtools.viewer.launch.remove_if_unused", return_value=False),
+        suppress(SystemExit),
+    ):
         start(*arguments, **options)
     return run_app.call_args.args[0]
 

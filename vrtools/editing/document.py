@@ -32,6 +32,7 @@ class Document:
         self._editor: Editor | None = None
         self._loaded_scale = self._edited_scale = 1.0
         self.watcher: FileWatcher | None = None
+        self.was_saved = False  # Even if there was nothing to write.
 
     def require_file(self) -> Path:
         """Raises `VrtoolsError` if the world has none."""
@@ -106,6 +107,7 @@ class Document:
         """Write the files that have changed, and return them."""
         editor = self.editor
         written = editor.save()
+        self.was_saved = True
         if self._loaded.format != "wld":
             self._become(editor.path)
         if self.watcher:

@@ -1,9 +1,11 @@
 """Starting a world from nothing."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from vrtools.editing.provenance import EditError
+from vrtools.editing.recovery import abandoned
 from vrtools.formats._locate.examples import examples
 from vrtools.formats.load import PathLike
 from vrtools.io.errors import explaining_failures, quote
@@ -41,3 +43,12 @@ def start_world(file: PathLike) -> Path:
     with explaining_failures(path), path.open("xb") as stream:
         stream.write(encode(_EMPTY_WORLD))
     return path
+
+
+def remove_if_unused(path: Path) -> bool:
+    """Whether a world from `start_world` was removed. It stays if it has changed, or has edits to recover."""
+    with suppress(OSError):  # The user may have moved it.
+        if path.read_bytes() == encode(_EMPTY_WORLD) and not abandoned(path):
+            path.unlink()
+            return True
+    return False

@@ -1,7 +1,8 @@
 """`view`: opening a world in a window, or finding out that this machine cannot."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from vrtools.behaviour.reporting import Report, Run, print_report
 from vrtools.behaviour.scripting.hooks import Behaviour
 from vrtools.behaviour.simulation import Simulation
 from vrtools.editing.document import NO_FILE, Document
-from vrtools.editing.new_world import is_new_world, start_world
+from vrtools.editing.new_world import is_new_world, remove_if_unused, start_world
 from vrtools.formats.load import PathLike, load
 from vrtools.geometry.mesh import Mesh
 from vrtools.io.errors import VrtoolsError
@@ -62,23 +63,12 @@ def view(
     `scripts`, `bml` and `allow_files` are as in `Simulation`.
     `edit` starts with the world at rest, and `watch` reloads it when its files change. Those two and the
     options of `load` need a file: a `World` is only played, and is itself left unchanged.
-    With `edit`, the name of a WLD that does not exist starts a new world.
+    With `edit`, the name of a WLD that does not exist starts a new world, which is kept once it is saved.
     `report` takes "note", "warning" or "error" and a message; by default they go to standard error.
 
     Returns the errors of any scripts that failed. Raises `VrtoolsError` if no window can be opened.
     """
     report = report or print_report
-    if not isinstance(world_or_path, World):
-        if edit and is_new_world(world_or_path):
-            report("note", f"started a new world, {start_world(world_or_path)}")
-        document = _open_document(world_or_path, load_options, watch, report)
-    elif load_options:
-        raise TypeError(f"view() takes no {min(load_options)!r} with a World")
-    elif edit or watch:
-        raise VrtoolsError(NO_FILE)
-    else:
-        document = Document(None, {}, world_or_path)
-
     width, height = DEFAULT_SIZE if size is None else size
     options = ViewOptions(
         size=(int(width), int(height)),
@@ -96,23 +86,57 @@ def view(
         look_at=look_at,
         orbit=orbit,
     )
-    setup = Setup.of(document.world, options, document.file or "the world")
     script_options: dict[str, Any] = {
         "scripts": tuple(scripts),
         "bml": tuple(bml),
         "allow_files": allow_files,
     }
-    run = Run(setup.simulate(**script_options), report)
-    session = Session(run.simulation, setup.renderer, setup.stereo, run.report_problems)
-    session.display.antialias = antialias
-    if look_at is not None:
-        session.navigator.orbit_about(look_at)
-    app = App(document, session, run, partial(Simulation, **script_options), report)
-    if edit:
-        app.edit()
-    app.attempt(app.offer_recovery)
-    run_app(app, fullscreen)
+    opening: AbstractContextManager[Document]
+    if isinstance(world_or_path, World):
+        opening = nullcontext(_fileless_document(world_or_path, load_options, edit or watch))
+    elif edit and is_new_world(world_or_path):
+        opening = _new_document(world_or_path, load_options, watch, report)
+    else:
+        opening = nullcontext(_open_document(world_or_path, load_options, watch, report))
+
+    with opening as document:
+        setup = Setup.of(document.world, options, document.file or "the world")
+        run = Run(setup.simulate(**script_options), report)
+        session = Session(run.simulation, setup.renderer, setup.stereo, run.report_problems)
+        session.display.antialias = antialias
+        if look_at is not None:
+            session.navigator.orbit_about(look_at)
+        app = App(document, session, run, partial(Simulation, **script_options), report)
+        if edit:
+            app.edit()
+        app.attempt(app.offer_recovery)
+        run_app(app, fullscreen)
     return list(app.session.simulation.errors)
+
+
+def _fileless_document(world: World, load_options: dict[str, Any], needs_file: bool) -> Document:
+    if load_options:
+        raise TypeError(f"view() takes no {min(load_options)!r} with a World")
+    if needs_file:
+        raise VrtoolsError(NO_FILE)
+    return Document(None, {}, world)
+
+
+@contextmanager
+def _new_document(
+    file: PathLike, load_options: dict[str, Any], watch: bool, report: Report
+) -> Iterator[Document]:
+    """The name may be a slip for another, so the file outlasts the viewer only if it has been wanted."""
+    path = start_world(file)
+    report("note", f"started a new world, {path}")
+    document = None
+    try:
+        document = _open_document(path, load_options, watch, report)
+        yield document
+    finally:
+        was_saved = document is not None and document.was_saved
+        if not was_saved and remove_if_unused(path):
+            report("note", f"removed {path} again, since nothing was saved in it")
 
 
 def _open_document(file: PathLike, load_options: dict[str, Any], watch: bool, report: Report) -> Document:
