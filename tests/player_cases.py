@@ -277,6 +277,7 @@ KEYFRAMES = {
             ("camera", "ROOF"),
         ],
     ),
+    "closing in on a flat model": Case(lambda: generate.box((9000, 10, 9000)), [walk(3)]),
 }
 
 # ---- The viewer ----

@@ -65,6 +65,15 @@ def test_a_model_is_orbited_and_cannot_be_passed():
     assert 45 < navigator.camera.position[0] < 50
 
 
+def test_closing_in_on_a_flat_model_does_not_go_under_it():
+    world = World()
+    world.add(CUBE, scale=(100, 1, 100))
+    world.cameras[1] = Camera((5000, 3000, -2000), (45, 0, 0))  # It looks at the near part.
+    navigator = navigator_in(world)
+    navigator.approach(1000)
+    assert navigator.camera.position == pytest.approx((5000, 0, 1000), abs=1)
+
+
 def test_any_sequence_will_do_for_a_point_to_face(read):
     navigator = navigator_in(read("w.wld", "camera 1 0,0,0"))
     navigator.face(range(1, 4), 10)

@@ -36,12 +36,13 @@ class Navigator:
         self.avatar = avatar
         low, high = np.array(bounds(world))
         self._world_centre = (low + high) / 2
+        self._world_bottom = float(low[1])
         self._world_size = float(np.linalg.norm(high - low)) or 1000.0
         self._step = world.viewing.step
         self.speed = self._step * _STEPS_A_SECOND if self._step else self._world_size / _CROSSING_SECONDS
         self._turn_speed = world.viewing.angle_step * _TURNS_A_SECOND
         self._stair_lag = 0.0  # How far the picture's eye is above the avatar's, after a step.
-        self._orbit_radius = self._depth_of_centre()
+        self._find_orbit_target()
 
     def carried_to(self, world: World, avatar: Avatar, home: Camera, scale: float) -> "Navigator":
         """One for another world, with the same view, pace and settings. `home` has that world's clipping."""
@@ -106,9 +107,16 @@ class Navigator:
         self._orbit_radius = max(distance, self.camera.hither)
 
     def _find_orbit_target(self) -> None:
-        """Orbit about the point straight ahead that is as deep as the world's centre."""
-        self._orbit_radius = self._depth_of_centre()
+        """Orbit about the point straight ahead that is as deep as the world's centre, or on its bottom."""
+        self._orbit_radius = min(self._depth_of_centre(), self._depth_of_bottom())
         self._stair_lag = 0
+
+    def _depth_of_bottom(self) -> float:
+        """How far ahead the line of sight comes down to the world's lowest level, if it does."""
+        pose = self.camera.pose
+        height = float(pose[1, 3]) - self._world_bottom
+        descent = -float(pose[1, 2])
+        return height / descent if descent > 0 and height > self.camera.hither else math.inf
 
     def _depth_of_centre(self) -> float:
         to_camera = transforms.invert_rigid(self.camera.pose)

@@ -164,6 +164,7 @@ class MotionData:
             "angleStep": world.viewing.angle_step,
             "centre": ((low + high) / 2).tolist(),
             "size": float(np.linalg.norm(high - low)) or _SIZE_OF_NOTHING,
+            "bottom": float(low[1]),
         }
 
 

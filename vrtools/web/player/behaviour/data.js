@@ -95,7 +95,8 @@
  * @property {number | null} step WLD's `stepsize`. Null suits the speed to the world's size.
  * @property {number} angleStep
  * @property {Vector} centre Of the world,
- * @property {number} size and the diagonal of its box.
+ * @property {number} size the diagonal of its box,
+ * @property {number} bottom and the height of its lowest point.
  */
 
 /**

@@ -5,7 +5,7 @@
 /** @import { ViewerData } from "./data.js" */
 
 import { cameraPose } from "../scene/cameras.js";
-import { apply, applyToDirection, axisOf, invertRigid, rigid } from "../scene/transforms.js";
+import { apply, applyToDirection, axisOf, invertRigid, originOf, rigid } from "../scene/transforms.js";
 import { addScaled, length, raised, subtract, times } from "../scene/vectors.js";
 
 // REND386 moved a step a frame, times a speed setting. These keep its pace at a typical frame rate.
@@ -39,6 +39,7 @@ export class Navigator {
   #avatar;
   #worldCentre;
   #worldSize;
+  #worldBottom;
   #turnSpeed;
   #stairLag = 0; // How far the picture's eye is above the avatar's, after a step.
   #orbitRadius = 0;
@@ -50,6 +51,7 @@ export class Navigator {
     this.#avatar = avatar;
     this.#worldCentre = data.centre;
     this.#worldSize = data.size;
+    this.#worldBottom = data.bottom;
     this.#turnSpeed = data.angleStep * TURNS_A_SECOND;
     /** Units a second. */
     this.speed = data.step ? data.step * STEPS_A_SECOND : data.size / CROSSING_SECONDS;
@@ -68,10 +70,22 @@ export class Navigator {
     return Math.min(this.#depthOfCentre(), this.speed * NEAR_SECONDS);
   }
 
-  /** After a jump. Orbiting is then about the point straight ahead that is as deep as the world's centre. */
+  /**
+   * After a jump. Orbiting is then about the point straight ahead that is as deep as the world's centre, or
+   * on its bottom.
+   */
   settle() {
-    this.#orbitRadius = this.#depthOfCentre();
+    this.#orbitRadius = Math.min(this.#depthOfCentre(), this.#depthOfBottom());
     this.#stairLag = 0;
+  }
+
+  /** How far ahead the line of sight comes down to the world's lowest level, if it does. */
+  #depthOfBottom() {
+    const { camera } = this.#avatar;
+    const pose = cameraPose(camera);
+    const height = originOf(pose)[1] - this.#worldBottom;
+    const descent = -axisOf(pose, 2)[1];
+    return descent > 0 && height > camera.hither ? height / descent : Infinity;
   }
 
   #depthOfCentre() {
