@@ -1,4 +1,4 @@
-"""Open, draw, convert and build the virtual worlds of REND386, VR-386 and AVRIL.
+"""Open, walk through, build and convert the virtual worlds of REND386, AVRIL and VRML.
 
 The public names are listed in `__init__.pyi`. Each is imported on first use.
 """

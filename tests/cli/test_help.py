@@ -81,6 +81,12 @@ def test_the_examples_run(name, shell, write, monkeypatch, tmp_path):
         assert shell(line) or frames or set(tmp_path.rglob("*")) > before, f"{line} did nothing"
 
 
+@pytest.mark.parametrize("group", [[], ["generate"]])
+def test_no_summary_of_a_command_is_cut_short(run, group):
+    _, summaries = run(*group, "--help").stdout.split("Commands:")
+    assert "..." not in summaries
+
+
 def test_the_list_of_commands_needs_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "vrtools", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr

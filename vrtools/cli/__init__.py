@@ -27,11 +27,12 @@ class _Commands(Program, click.Group):
 )
 @click.version_option(package_name="vrtools")
 def main() -> None:
-    """Open, draw, convert and build the virtual worlds of REND386, VR-386 and AVRIL.
+    """Open, walk through, build and convert the virtual worlds of REND386, AVRIL and VRML.
 
     FILE may be the name of a bundled example. Exit status: 0 done, 1 bad input, 2 bad usage.
 
     \b
-    Example:
+    Examples:
       vrtools view harbour --stereo anaglyph
+      vrtools convert harbour harbour.html
     """

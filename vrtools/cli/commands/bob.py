@@ -18,7 +18,7 @@ class _WithWords(click.Command):
         return super().parse_args(ctx, args[:end])
 
 
-@click.command(cls=_WithWords)
+@click.command(cls=_WithWords, short_help="Run a Bob program.")
 @click.argument("files", metavar="FILE... [-- WORD...]", nargs=-1, required=True)
 @allow_files_option
 @click.option(

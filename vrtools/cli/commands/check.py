@@ -9,7 +9,7 @@ from vrtools.cli.options.read import reading_options
 from vrtools.io.errors import VrtoolsError, counted, explaining_failures
 
 
-@click.command()
+@click.command(short_help="List what is wrong with files.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @reading_options
 def check(files: tuple[str, ...], **reading: Any) -> None:

@@ -25,7 +25,7 @@ class _Fraction(click.ParamType[float]):
         self.fail("give the fraction to keep, such as 0.25 or 25%", param, ctx)
 
 
-@click.command()
+@click.command(short_help="Mend a model's faces, or simplify them.")
 @click.argument("file")
 @output_option
 @click.option(

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from vrtools.scene.world import World
 
 
-@click.command()
+@click.command(short_help="Convert to another format, or to a web page.")
 @click.argument("paths", metavar="IN OUT | IN... --to EXT --out-dir DIR", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="OUT", help="Another way to give OUT.")
 @click.option("--to", metavar="EXT", help="The format to write.")

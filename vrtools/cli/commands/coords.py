@@ -31,7 +31,7 @@ class _WithNegatives(click.Command):
         return super().parse_args(ctx, signed)
 
 
-@click.command(cls=_WithNegatives)
+@click.command(cls=_WithNegatives, short_help="Convert points between coordinate systems.")
 @click.argument("words", metavar="POINT | FILE", nargs=-1, required=True)
 @click.option("--from", "source", type=_SYSTEM, required=True, help="The system that the input is in.")
 @click.option("--to", "target", type=_SYSTEM, required=True, help="The system to print.")

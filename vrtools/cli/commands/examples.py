@@ -21,4 +21,4 @@ def examples() -> None:
         rows = [f"  {name:<{width}}  {text}".rstrip() for name, text in group.items()]
         print_lines(f"{heading}:", *rows, "")
     folders = " and ".join(dict.fromkeys(str(path.parent) for path in examples().values()))
-    print_lines(f"To change one, or place it in a WLD, copy it from {folders}")
+    print_lines(f"A WLD can place an object by its name. To change one, copy it from {folders}")

@@ -23,7 +23,7 @@ Spot = tuple[float, float]
 _DEEPEST_INDENT = 40
 
 
-@click.command()
+@click.command(short_help="Count and measure what is in files.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--tree", is_flag=True, help="Also list objects, materials, textures, cameras and clips.")

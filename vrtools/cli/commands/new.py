@@ -7,7 +7,7 @@ import click
 from vrtools.cli.console.printing import print_lines
 
 
-@click.command()
+@click.command(short_help="Start a small world to build on.")
 @click.argument("name")
 def new(name: str) -> None:
     """Start a small world to build on: NAME.wld, and a folder of its models. Nothing is ever replaced.

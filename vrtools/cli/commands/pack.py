@@ -10,7 +10,7 @@ from vrtools.cli.options.read import reading_options
 from vrtools.io.errors import counted
 
 
-@click.command()
+@click.command(short_help="Gather a world and all that it loads into one zip.")
 @click.argument("file")
 @click.option("-o", "--output", type=Path, metavar="OUT.zip", help="By default, FILE's name with .zip, here.")
 @click.option("--add", multiple=True, type=Path, metavar="PATH", help="Another file or folder to put in.")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LISTED = 10
 
 
-@click.command("physics-cost")
+@click.command("physics-cost", short_help="Count the convex pieces that a physics engine needs.")
 @click.argument("file")
 @click.option(
     "--limit", type=click.IntRange(0), default=256, show_default=True, help="Exit 1 above this cost."

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _USUAL_SECONDS = 4
 
 
-@click.command()
+@click.command(short_help="Draw a picture, a film or a contact sheet.")
 @click.argument("file")
 @click.option("-o", "--output", type=Path, metavar="OUT", required=True, help="The picture, usually a .png.")
 @click.option(

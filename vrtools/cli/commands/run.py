@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from vrtools.scene.world import World
 
 
-@click.command()
+@click.command(short_help="Run a world with no window, and print the result.")
 @click.argument("file")
 @click.option("--time", "seconds", type=Seconds(), required=True, help="How long to simulate.")
 @click.option(

@@ -10,7 +10,7 @@ from vrtools.cli.options.read import reading_options
 from vrtools.cli.options.values import Seconds
 
 
-@click.command()
+@click.command(short_help="Serve a world to a browser or a headset.")
 @click.argument("file")
 @click.option("--watch", is_flag=True, help="Reload the page when the world, or what it loads, changes.")
 @click.option("--lan", is_flag=True, help="Offer it to a headset or a phone on this network, over HTTPS.")

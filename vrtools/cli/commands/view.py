@@ -16,7 +16,7 @@ from vrtools.io.errors import VrtoolsError
 DEFAULT_WORLD = "harbour"
 
 
-@click.command()
+@click.command(short_help="Walk through a world, or edit it, in a window.")
 @click.argument("file", default=DEFAULT_WORLD)
 @click.option("--fullscreen", is_flag=True, help="Start in full screen.")
 @click.option("--watch", is_flag=True, help="Reload when the world, or anything that it loads, changes.")

@@ -37,7 +37,7 @@ viewing_options = stack(
     click.option(
         "--hidden",
         type=click.Choice(HIDDEN_METHODS, case_sensitive=False),
-        help="How to hide surfaces.  [default: sort for a WLD, else zbuffer]",
+        help="How to hide surfaces.  [default: a WLD's choice or sort; else zbuffer]",
     ),
     click.option(
         "--stereo",

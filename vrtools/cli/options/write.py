@@ -63,7 +63,7 @@ fitting_options = stack(
     click.option(
         "--solids",
         type=click.Choice(["each", "one"], case_sensitive=False),
-        help="A solid for each object, with its name, or one for all.  [default: each for WLD, FIG and glTF]",
+        help="A solid for each object, with its name, or one for all.  [default: each for a world or FIG]",
     ),
     click.option(
         "--keep-mesh", is_flag=True, help="Draw each solid as the true model, which XML has beside it."

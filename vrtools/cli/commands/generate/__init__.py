@@ -16,7 +16,13 @@ class _Kinds(click.Group):
         return super().get_command(ctx, _ALIASES.get(cmd_name, cmd_name))
 
 
-@click.group(cls=_Kinds, commands=_KINDS, options_metavar="", subcommand_metavar="KIND [OPTIONS] -o OUT")
+@click.group(
+    cls=_Kinds,
+    commands=_KINDS,
+    options_metavar="",
+    subcommand_metavar="KIND [OPTIONS] -o OUT",
+    short_help="Make a solid, a plant, a landscape or a world.",
+)
 def generate() -> None:
     """Make a solid, a plant, a landscape or a whole world, in any format that vrtools writes.
 
