@@ -107,6 +107,22 @@ def test_links_lead_somewhere():
     assert set(PAGES[1:]) <= set(links)
 
 
+def anchors_of(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8")), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_to_sections_find_their_headings():
+    links = [
+        (page.parent / (to or page.name), anchor)
+        for page in PAGES
+        for to, anchor in re.findall(r"\]\(([^)#:]*)#([^)]*)\)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors_of(page)] == []
+
+
 def test_the_signatures_are_true():
     page = (ROOT / "docs/python.md").read_text("utf-8")
     cells = [line.split(" | ")[0] for line in page.splitlines() if line.startswith("| `")]
