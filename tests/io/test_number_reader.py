@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from vrtools.io.files import Resolver, Source
-from vrtools.io.number_reader import Table
+from vrtools.io.number_reader import Lines, Table
 
 ODD = "-0 -0.0 +.5 5. . - +-1 1-1 1.2.3 1e3 1E-400 1e999 nan 0x10 1_0 9007199254740993 0.1234567890123456 é"
 
@@ -39,3 +39,18 @@ def test_a_field_may_lie_across_two_pieces_of_the_text(monkeypatch):
     table = table_of([f"{number},\t{number}\n" for number in range(200)])
     assert table.widths.tolist() == [2] * 200
     assert table.naturals(table.first + 1).tolist() == list(range(200))
+
+
+def test_lines_are_found_within_a_stretch_across_pieces(monkeypatch):
+    monkeypatch.setattr("vrtools.io.number_reader._PIECE", 3)
+    text = b"9\n 12\n\n345\r\nx\n6789\n0"
+    lines = Lines(text, 2, len(text) - 3)
+    assert lines.each(np.arange(lines.field_count)) == [b" 12", b"", b"345\r", b"x", b"678"]
+    assert lines.sliced_naturals(slice(0, 9, 2)).tolist() == [12, 345, 678]
+
+
+def test_a_short_word_may_end_the_text():
+    lines = Lines(b"longer\nb\nlonger\nb", 0, 17)
+    for count in 3, 4:
+        words, numbers = lines.words(np.arange(count))
+        assert [words[number] for number in numbers] == ["longer", "b", "longer", "b"][:count]

@@ -151,7 +151,7 @@ class Mesh:
         """New polygons over a list of this mesh's vertices, which bring their normals, colours and uv."""
         present = [name for name in _NEUTRAL_ATTRIBUTES if getattr(self, name) is not None]
         attributes = {name: getattr(self, name)[vertices] for name in present}
-        return Mesh(self.vertices[vertices], polygons, slots, **attributes)
+        return Mesh(self.vertices.take(vertices, axis=0), polygons, slots, **attributes)
 
     @staticmethod
     def join(meshes: Sequence[Mesh]) -> Mesh:

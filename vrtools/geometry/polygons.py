@@ -93,7 +93,7 @@ def triangle_areas(vertices: Floats, triangles: Ints) -> Floats:
     """
     areas = np.empty((len(triangles), 3))
     for at in range(0, len(triangles), BATCH):
-        a, b, c = vertices[triangles[at : at + BATCH].T]
+        a, b, c = vertices.take(triangles[at : at + BATCH].T, axis=0)
         areas[at : at + len(a)] = np.cross(c - a, b - a) / 2
     return areas
 

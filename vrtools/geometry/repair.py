@@ -39,6 +39,8 @@ def welded_parts(mesh: Mesh, part_offsets: Ints) -> Mesh:
 
 def split_parts(mesh: Mesh, part_offsets: Ints) -> list[Mesh]:
     """Each of those runs as a mesh."""
+    if len(part_offsets) == 2 and mesh.used.all():
+        return [mesh]
     offsets, indices = mesh.polygons
     vertices_before = np.append(0, np.maximum.accumulate(indices) + 1)  # Each corner.
     return unjoined(mesh, vertices_before[offsets[part_offsets]], part_offsets)

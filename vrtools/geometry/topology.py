@@ -35,7 +35,7 @@ def distinct_rows(rows: NDArray[Any]) -> DistinctRows:
         first[strays] = strays[firsts][inverse]
     is_first = first == np.arange(len(rows))
     ranks = np.cumsum(is_first) - 1
-    return DistinctRows(np.flatnonzero(is_first), ranks[first])
+    return DistinctRows(np.flatnonzero(is_first), ranks.take(first))
 
 
 def _words(rows: NDArray[Any]) -> NDArray[np.uint64]:

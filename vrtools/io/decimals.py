@@ -78,9 +78,14 @@ def _from_first(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _run_together(digits: Characters, is_digit: NDArray[np.bool_]) -> NDArray[np.integer]:
     """Each column's digits as one number, passing over its other characters."""
-    total: NDArray[np.integer] = np.zeros(digits.shape[1], np.int32 if len(digits) < 10 else np.int64)
     ones = is_digit.view(np.uint8)
-    for digit, scale in zip(digits * ones, 1 + 9 * ones, strict=True):
-        total *= scale
-        total += digit
+    digits = digits * ones
+    scales = 1 + 9 * ones  # What each character multiplies the number so far by.
+    total: NDArray[np.integer] = np.zeros(digits.shape[1], np.int32 if len(digits) < 10 else np.int64)
+    if first := len(digits) % 2:
+        total += digits[0]
+    # Two digits fit in a byte, where arithmetic is much faster, so they are taken in pairs.
+    for row in range(first, len(digits), 2):
+        total *= scales[row] * scales[row + 1]
+        total += digits[row] * scales[row + 1] + digits[row + 1]
     return total

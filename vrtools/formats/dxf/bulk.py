@@ -4,7 +4,7 @@ Neighbouring faces that look alike become a batch. Only the first record of each
 where it settles the batch's block, layer and colour.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ from vrtools.io.files import Source
 POLYFACE = 64  # A flag of a POLYLINE.
 _MESH_VERTEX = 64  # Flags of a VERTEX. One with only the second is a face.
 _POLYFACE_VERTEX = 128
+
+_RECORDS_IN_BATCH = 1 << 12  # Whose tags and text stay in the processor's cache.
 
 _COLOUR_AND_LAYER = [Code.LAYER, Code.COLOUR, Code.TRUE_COLOUR]
 
@@ -42,6 +44,13 @@ class Record(NamedTuple):
     codes: list[int]
     values: list[Any]
     batch: Batch | None  # That it stands for.
+
+
+class _Cells(NamedTuple):
+    """Part of a table that has a row for each of some records, and a column for each of some codes."""
+
+    places: Ints  # In the table, counted row by row.
+    tags: Ints
 
 
 def read_records(source: Source) -> list[Record]:
@@ -73,21 +82,24 @@ class _Records:
 
     def floats(self, rows: Ints, codes: Sequence[int], defaults: ArrayLike) -> Floats:
         """For each of these records, the last value that it gives to each code."""
-        column_of_code = np.full(max(codes) + 2, -1, np.int8)
-        column_of_code[list(codes)] = range(len(codes))
-        columns = column_of_code.take(self._tags.codes, mode="clip")
-        tags = np.flatnonzero((columns >= 0) & self._tags_of(rows))
-        row_numbers = np.zeros(len(self._offsets), np.int32)
-        row_numbers[rows + 1] = np.arange(len(rows))
-        cells = row_numbers.take(self._record_of_tag.take(tags)) * len(codes) + columns.take(tags)
         table = np.full((len(rows), len(codes)), defaults, np.float64)
-        table.put(cells, self._tags.floats(tags))
+        for places, tags in self._cells(rows, codes):
+            table.ravel()[places] = self._tags.floats(tags)
         return table
 
-    def _tags_of(self, rows: Ints) -> Mask:
-        chosen = np.zeros(len(self._offsets), bool)
-        chosen[rows + 1] = True
-        return np.repeat(chosen, np.diff(self._offsets, prepend=0))
+    def _cells(self, rows: Ints, codes: Sequence[int]) -> Iterator[_Cells]:
+        """A few records at a time, their tags that have these codes."""
+        column_of_code = np.full(max(codes) + 2, -1, np.int8)
+        column_of_code[list(codes)] = range(len(codes))
+        for at in range(0, len(rows), _RECORDS_IN_BATCH):
+            batch = rows[at : at + _RECORDS_IN_BATCH]
+            starts = self._offsets[batch]
+            sizes = self._offsets[batch + 1] - starts
+            tags = ranges(starts, sizes)
+            columns = column_of_code.take(self._tags.codes.take(tags), mode="clip")
+            wanted = np.flatnonzero(columns >= 0)
+            row_starts = np.repeat(np.arange(at, at + len(batch)) * len(codes), sizes)
+            yield _Cells(row_starts.take(wanted) + columns.take(wanted), tags.take(wanted))
 
     def integers(self, rows: Ints, codes: Sequence[int]) -> Ints:
         table = self.floats(rows, codes, 0)
@@ -110,10 +122,12 @@ class _Records:
 
     def _labels(self, rows: Ints, code: int) -> Ints:
         """Numbers that are equal where the records agree in a code."""
-        places = np.full(len(self._offsets), -1)  # Of each record's last tag with the code.
         tags = np.flatnonzero(self._tags.codes == code)
-        places[self._record_of_tag[tags]] = tags
-        column = places[rows + 1]
+        if not len(tags):
+            return np.full(len(rows), -1)
+        last_tags = np.full(len(self._offsets), -1)
+        last_tags[self._record_of_tag.take(tags)] = tags
+        column = last_tags.take(rows + 1)
         given = column >= 0
         column[given] = self._tags.labels(column[given]).numbers
         return column
@@ -126,12 +140,12 @@ class _Records:
         self.kept[rows] = False
         self.kept[rows[firsts]] = True
 
-        order = np.argsort(batch_numbers, kind="stable")
-        corners = faces.corners.take(order, axis=0)
-        used = faces.used.take(order, axis=0)
+        if (np.diff(batch_numbers) < 0).any():
+            order = np.argsort(batch_numbers, kind="stable")
+            faces = Batch(faces.corners.take(order, axis=0), faces.used.take(order, axis=0))
         spans = pairwise(offsets_of(np.bincount(batch_numbers)).tolist())
         for row, (start, end) in zip(rows[firsts].tolist(), spans, strict=True):
-            self._batches[row] = Batch(corners[start:end], used[start:end])
+            self._batches[row] = Batch(faces.corners[start:end], faces.used[start:end])
 
     def remaining(self) -> list[Record]:
         """Those that are kept, without their comments."""
@@ -155,7 +169,9 @@ def _lift_3dfaces(records: _Records) -> None:
         return
     points, given = records.points(rows, 4)
     used = np.ones((len(rows), 4), bool)
-    used[:, 3] = given[:, 3] & (points[:, 3] != points[:, 2]).any(axis=1)
+    used[:, 3] = given[:, 3] & np.logical_or.reduce(
+        [points[:, 3, axis] != points[:, 2, axis] for axis in range(3)]
+    )
     runs = rows - np.arange(len(rows))  # Equal for faces with no other record between them.
     style_codes = [*_COLOUR_AND_LAYER, Code.TRANSPARENCY, Code.INVISIBLE, Code.PAPER, Code.OWNER]
     records.lift(rows, Batch(points, used), runs, style_codes)

@@ -97,8 +97,10 @@ def _own_meshes(drawing: Drawing, block: Block) -> dict[Style, Mesh]:
     counts = [outlines.count_drawn for outlines in drawn.values()]
     style_numbers = np.repeat(np.arange(len(drawn)), counts)
     # Corners are welded only within a style.
-    kept, numbers = distinct_rows(np.column_stack([corners, np.repeat(style_numbers, sizes)]))
-    mesh = make_mesh(drawing.source, Z_UP, corners[kept], Polygons.sized(sizes, numbers), style_numbers)
+    keys = np.column_stack([corners, np.repeat(style_numbers, sizes)]) if len(drawn) > 1 else corners
+    kept, numbers = distinct_rows(keys)
+    vertices = corners.take(kept, axis=0)
+    mesh = make_mesh(drawing.source, Z_UP, vertices, Polygons.sized(sizes, numbers), style_numbers)
     tidy = without_degenerates(mesh, collinear=False)
     drawing.left_out["face", " that had collapsed to a line or a point"] += len(mesh) - len(tidy)
     offsets = np.searchsorted(tidy.slots, np.arange(len(drawn) + 1))

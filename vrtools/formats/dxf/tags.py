@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vrtools.geometry.arrays import BATCH, Floats, Ints
 from vrtools.io import dxf
 from vrtools.io.files import Source
-from vrtools.io.number_reader import WIDEST, Fields, positions_of
+from vrtools.io.number_reader import WIDEST, Lines, positions_of
 
 
 class Code:
@@ -86,33 +86,27 @@ class _TextTags:
     def __init__(self, source: Source) -> None:
         self._encoding = dxf.encoding_of(source)
         data = _with_line_feeds(source.data)
-        start = dxf.first_code_at(data)
-        end = data.rindex(b"EOF") + 3
-        line_feeds = positions_of(b"\n", data, start, end)
-        if len(line_feeds) % 2 == 0:
+        self._lines = Lines(data, dxf.first_code_at(data), data.rindex(b"EOF") + 3)
+        if self._lines.field_count % 2:
             raise ValueError("a code has no value")
-        code_ends = line_feeds[::2]
-        value_ends = np.append(line_feeds[1::2], np.int32(end))
-        code_starts = np.append(np.int32(start), value_ends[:-1] + 1)
-        value_starts = code_ends + 1
-        self.codes = _codes(Fields(data, code_starts, code_ends - code_starts))
-        self._values = Fields(data, value_starts, value_ends - value_starts)
+        self.codes = _codes(self._lines)
 
     def values(self, tags: Ints) -> list[Any]:
-        return self._decoded(b"\n".join(self._values.each(tags))) if len(tags) else []
+        return self._decoded(b"\n".join(self._lines.each(_value_lines(tags)))) if len(tags) else []
 
     def floats(self, tags: Ints) -> Floats:
-        values = self._values.floats(tags)
+        values = self._lines.floats(_value_lines(tags))
         unusual = np.flatnonzero(np.isnan(values))
         values[unusual] = [float(text) for text in self.values(tags[unusual])]
         return values
 
     def labels(self, tags: Ints) -> Labels:
-        if not 0 < self._values.lengths[tags].max(initial=0) <= WIDEST:
+        words, word_numbers = self._lines.words(_value_lines(tags))
+        texts = [word.encode("utf-8", "surrogateescape") for word in words]
+        if not 0 < max(map(len, texts), default=0) < WIDEST:  # One may have been cut short.
             return _labelled(self.values(tags))
-        words, word_numbers = self._values.words(tags)
-        distinct, numbers = _labelled(self._decoded("\n".join(words).encode("utf-8", "surrogateescape")))
-        return Labels(distinct, numbers[word_numbers])
+        distinct, numbers = _labelled(self._decoded(b"\n".join(texts)))
+        return Labels(distinct, numbers.take(word_numbers))
 
     def _decoded(self, lines: bytes) -> list[str]:
         return [line.rstrip() for line in lines.decode(self._encoding, "surrogateescape").split("\n")]
@@ -128,14 +122,19 @@ def _with_line_feeds(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _codes(lines: Fields) -> Ints:
-    codes = np.empty(lines.field_count, np.int16)
+def _value_lines(tags: Ints) -> Ints:
+    return 2 * tags + 1
+
+
+def _codes(lines: Lines) -> Ints:
+    codes = np.empty(lines.field_count // 2, np.int16)
     for at in range(0, len(codes), BATCH):
-        batch = np.arange(at, min(at + BATCH, len(codes)))
-        found = lines.naturals(batch)
-        unusual = np.flatnonzero(found < 0)
-        found[unusual] = [int(line) for line in lines.each(batch[unusual])]
-        if abs(found).max() > np.iinfo(codes.dtype).max:
+        found = lines.sliced_naturals(slice(2 * at, 2 * (at + BATCH), 2))
+        if found.min() < 0:
+            unusual = np.flatnonzero(found < 0)
+            found = found.astype(np.int64)
+            found[unusual] = [int(line) for line in lines.each(2 * (at + unusual))]
+        if max(found.max(), -found.min()) > np.iinfo(codes.dtype).max:
             raise ValueError("a code is too large")
         codes[at : at + BATCH] = found
     return codes

@@ -1,0 +1,17 @@
+"""Having the C library keep the memory of temporary arrays for the next ones."""
+
+from functools import cache
+
+import numpy as np
+
+_LARGEST_KEPT = 30 << 20  # Bytes. glibc takes no notice of a block of over 32 MB.
+
+
+@cache
+def keep_scratch_memory() -> None:
+    """Spare work that is done in batches a page fault for each 4 KB of each temporary array.
+
+    glibc gives freed blocks back to the system, unless it has seen a larger one freed. This one is never
+    touched, so it costs nothing.
+    """
+    np.empty(_LARGEST_KEPT, np.uint8)
