@@ -8,6 +8,7 @@ from samples import chunk, pack, wedge_3ds
 
 import vrtools
 from vrtools.formats.obj import reader as obj_reader
+from vrtools.io.files import Resolver
 
 STL = "solid a\nfacet normal 0 0 1\n@\nouter loop\n"
 STL += "vertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
@@ -183,3 +184,16 @@ def test_replacing_an_obj_reuses_its_companions_without_reading_its_geometry(tmp
     vrtools.save(world, tmp_path / "b.obj")
     assert sorted(tmp_path.iterdir()) == first
     assert len(first) == 4
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_an_objs_companions_are_found_anywhere_among_its_geometry(tmp_path, monkeypatch, line_end):
+    monkeypatch.setattr(obj_reader, "_PIECE", 1)
+    geometry = ["v 0 0 0"] * 3
+    lines = [*geometry, "MTLLIB \\", "a.lib", *geometry, "mtllib b.lib", "\x1a", "mtllib c.lib"]
+    for name in "a.lib", "b.lib", "c.lib":
+        (tmp_path / name).write_text("newmtl red\n")
+    (tmp_path / "a.obj").write_bytes(line_end.join(lines).encode())
+    resolver = Resolver()
+    obj_reader.open_companions(resolver.open(tmp_path / "a.obj"))
+    assert [path.name for path in resolver.files] == ["a.obj", "a.lib", "b.lib"]

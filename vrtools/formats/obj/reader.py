@@ -1,6 +1,7 @@
 """Reading OBJ."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,9 @@ _KNOWN = {"v", "vt", "vn", "f", "fo", "l", "p", "o", "g", "s", "usemtl", "mtllib
 _CORNER_PARTS = ("v", "vt", "vn")  # What the numbers of a corner such as 7/2/5 refer to.
 _MOST_UNKNOWN_NAMED = 20
 _MATERIAL_LINE = re.compile(r"\n[ \t]*+(?:mtllib|usemtl)\b.*", re.IGNORECASE)
+_LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")  # That no backslash joins to the next line.
+_PIECE = 1 << 14  # Bytes.
+_NOT_IN_GEOMETRY = b"m", b"M", b"\0", b"\x1a"  # The last two spoil a text, or end it.
 _POLYPAINT = re.compile(r"#MRGB[ \t]+((?:[0-9a-fA-F]{8})+)\b")
 
 
@@ -100,12 +104,24 @@ def read(source: Source, options: ReadOptions) -> World:
 
 def open_companions(source: Source) -> None:
     """Open the libraries and textures that a model uses, without reading its geometry."""
-    text = "".join(_MATERIAL_LINE.findall("\n" + _joined_lines(source)))
+    wordy = Source(source.path, b"".join(_pieces_with_words(source.data)), source.resolver)
+    text = "".join(_MATERIAL_LINE.findall("\n" + _joined_lines(wordy)))
     if text:
         statements = _Statements(source, text)
         libraries = [statements.rest(row) for row in statements.rows("mtllib")]
         names, _ = statements.latest("usemtl", statements.rows("usemtl"))
         read_materials(source, libraries, names)
+
+
+def _pieces_with_words(data: bytes) -> Iterator[bytes]:
+    """Runs of whole lines, but for those that a quick search shows to hold no `mtllib` or `usemtl`."""
+    start = 0
+    while start < len(data):
+        line_end = _LINE_END.search(data, start + _PIECE)
+        end = line_end.end() if line_end else len(data)
+        if any(data.find(mark, start, end) >= 0 for mark in _NOT_IN_GEOMETRY):
+            yield data[start:end]
+        start = end
 
 
 def _joined_lines(source: Source) -> str:
