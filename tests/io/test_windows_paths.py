@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from vrtools.io.files import Resolver
-from vrtools.io.zip.archive import case_blind
+from vrtools.io.zip.paths import case_blind
 
 DISK = [
     r"C:\Worlds\Chair.plg",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vrtools.io.boundary import Boundary, real_path
 from vrtools.io.files import Resolver
-from vrtools.io.zip.archive import case_blind
+from vrtools.io.zip.paths import case_blind
 
 SUFFIX = ".ogre"
 

@@ -12,7 +12,7 @@ from vrtools.io.boundary import Boundary, real_path
 from vrtools.io.files import Resolver, Source
 from vrtools.io.inputs import Listings
 from vrtools.io.output import Output
-from vrtools.io.zip.archive import within_zip
+from vrtools.io.zip.paths import within_zip
 from vrtools.operations.pack import genuine_files
 
 

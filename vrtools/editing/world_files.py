@@ -21,7 +21,7 @@ from vrtools.io.errors import VrtoolsError
 from vrtools.io.files import Resolver, Source
 from vrtools.io.inputs import Listings
 from vrtools.io.output import Output, encode
-from vrtools.io.zip.archive import within_zip
+from vrtools.io.zip.paths import within_zip
 from vrtools.operations.survey import open_script_models
 from vrtools.scene.world import World
 

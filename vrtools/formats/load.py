@@ -17,7 +17,8 @@ from vrtools.geometry.transforms import affine
 from vrtools.io.boundary import Boundary, Confine
 from vrtools.io.errors import FormatError, VrtoolsError, did_you_mean, explaining_failures
 from vrtools.io.files import Resolver, Source
-from vrtools.io.zip.archive import within_zip
+from vrtools.io.scratch_memory import keep_scratch_memory
+from vrtools.io.zip.paths import within_zip
 from vrtools.scene.transform import apply_matrix
 from vrtools.scene.world import World
 
@@ -83,6 +84,7 @@ def open_file(
 
 def read_world(source: Source, options: ReadOptions) -> World:
     """Read an open file as the top file of a load, with all that it names, and apply the options."""
+    keep_scratch_memory()
     resolver = source.resolver
     resolver.encoding = options.encoding
     boundary = resolver.boundary or Boundary.around(source.path, options.confine)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vrtools.io.bundled import bundled_folders
-from vrtools.io.zip.archive import within_zip
+from vrtools.io.zip.paths import within_zip
 
 Confine = bool | str | os.PathLike[str]  # Whether to keep to the input's folder, or the folder to keep to.
 

@@ -1,17 +1,22 @@
 """The files that come with vrtools, which a world or a script may ask for by name."""
 
 from functools import cache
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 
 _MODEL_SUFFIXES = (".plg", ".fig", ".ogre", ".lsys", ".ls")
 _WORLD_SUFFIXES = (".wld", ".xml")
 
 
+def package_folder(package: str) -> Path:
+    """Where one of our packages is installed. `importlib.resources` is slow to import."""
+    return Path(import_module(package).__path__[0])
+
+
 @cache
 def bundled_folders() -> tuple[Path, Path]:
     """The real paths of the objects' folder and the worlds'."""
-    return Path(str(files("vrtools.plg"))).resolve(), Path(str(files("vrtools.worlds"))).resolve()
+    return package_folder("vrtools.plg").resolve(), package_folder("vrtools.worlds").resolve()
 
 
 def is_installed(real: Path) -> bool:

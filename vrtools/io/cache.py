@@ -6,7 +6,6 @@ written is not kept.
 
 import hashlib
 import os
-import secrets
 from contextlib import suppress
 from pathlib import Path
 
@@ -51,7 +50,7 @@ class CacheEntry:
 
     def write(self, data: bytes) -> None:
         """Keep the data if possible. Other processes see the whole file or none of it."""
-        draft = self._path.with_name(f".{secrets.token_hex(6)}.part")
+        draft = self._path.with_name(f".{os.urandom(6).hex()}.part")
         try:
             with suppress(OSError):
                 draft.parent.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,6 @@
 import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 from vrtools.io.control_characters import visible
 
@@ -80,6 +79,8 @@ def quote(text: str, most: int = 60) -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion to put at the end of a message, or nothing if no known word is close."""
+    from difflib import get_close_matches
+
     close = get_close_matches(word[:60].lower(), known, n=1, cutoff=0.7)
     return f"; did you mean {quote(close[0])}?" if close else ""
 

@@ -10,12 +10,16 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vrtools.io import limits
 from vrtools.io.boundary import Boundary, real_path
 from vrtools.io.dos_paths import Candidate, candidate_paths
 from vrtools.io.errors import FormatError, LimitError, VrtoolsError, counted, system_error
-from vrtools.io.zip.archive import Archive, Member, ZipPath, case_blind, is_zip, within_zip
+from vrtools.io.zip.paths import Member, ZipPath, case_blind, is_zip, within_zip
+
+if TYPE_CHECKING:
+    from vrtools.io.zip.archive import Archive
 
 _BYTE_ORDER_MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")

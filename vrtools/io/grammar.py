@@ -4,18 +4,19 @@ import io
 import sys
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
+from vrtools.io.bundled import package_folder
 from vrtools.io.cache import CacheEntry, cache_folder
 
 
 @cache
 def grammar(*names: str, start: tuple[str, ...] = ("start",)) -> Lark:
     """The LALR parser for `grammars/NAME.lark`. Later files may extend the rules of earlier ones."""
-    text = "\n".join(files("vrtools.grammars").joinpath(f"{name}.lark").read_text("utf-8") for name in names)
+    folder = package_folder("vrtools.grammars")
+    text = "\n".join((folder / f"{name}.lark").read_text("utf-8") for name in names)
     return lalr_parser("+".join(names), text, start=list(start))
 
 

@@ -1,7 +1,6 @@
 """The hidden files that outputs are written to, listed so that an ending process can remove them all."""
 
 import os
-import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,7 +23,7 @@ class Draft(NamedTuple):
 
 def start_draft(target: Path) -> Draft:
     """Make an empty draft beside its target."""
-    path = target.with_name(f".{secrets.token_hex(6)}.part")
+    path = target.with_name(f".{os.urandom(6).hex()}.part")
     for observer in observers:
         observer(path)
     with _lock:

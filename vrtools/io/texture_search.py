@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from vrtools.io.files import Resolver
-from vrtools.io.zip.archive import within_zip
+from vrtools.io.zip.paths import within_zip
 
 _USUAL_FOLDERS = ("maps", "textures", "texture", "tex", "images", "materials")
 # In the order in which they stand in for another.

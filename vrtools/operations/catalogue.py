@@ -9,7 +9,7 @@ from vrtools.formats._locate.zips import choose_member, several_in_zip
 from vrtools.formats.load import PathLike
 from vrtools.io.boundary import real_path
 from vrtools.io.errors import NoModel, VrtoolsError
-from vrtools.io.zip.archive import is_zip, within_zip
+from vrtools.io.zip.paths import is_zip, within_zip
 
 
 def find_models(paths: PathLike | Iterable[PathLike], *, confine: bool = False) -> Iterator[str]:

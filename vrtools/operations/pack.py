@@ -21,8 +21,8 @@ from vrtools.io.errors import VrtoolsError
 from vrtools.io.files import Evidence, Resolver, Source
 from vrtools.io.inputs import Inputs
 from vrtools.io.output import Output
-from vrtools.io.zip.archive import within_zip
 from vrtools.io.zip.manifest import MANIFEST, Manifest
+from vrtools.io.zip.paths import within_zip
 from vrtools.operations.survey import open_script_models
 from vrtools.operations.zip_layout import Layout, Lookup, absolute
 from vrtools.scene.world import World

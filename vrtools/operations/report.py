@@ -11,7 +11,7 @@ from typing import Literal
 from vrtools.io.control_characters import visible
 from vrtools.io.errors import VrtoolsError
 from vrtools.io.output import Output, encode
-from vrtools.io.zip.archive import is_zip
+from vrtools.io.zip.paths import is_zip
 from vrtools.operations.convert import Conversion
 
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -12,7 +12,6 @@ from vrtools.geometry.arrays import Floats
 from vrtools.io.errors import counted
 from vrtools.scene.motion import Motion
 from vrtools.scene.node import UNSCALED, VIEWER_PARTS, Node, fold_into
-from vrtools.scene.placed_mechanics import add_mechanics
 from vrtools.scene.traits import PLAIN
 
 if TYPE_CHECKING:
@@ -92,6 +91,8 @@ class Placement:
             motion.links = [link for link in motion.links if link.file or link.camera is None]
             motion.add_to(self._world)
         if self._model.mechanics.solids:
+            from vrtools.scene.placed_mechanics import add_mechanics
+
             self._separate_root()
             add_mechanics(self._world.mechanics, self._model.mechanics, self._copy_of, self._top)
         return self._left_behind()

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from vrtools.cli.console.blas import use_one_blas_thread
 from vrtools.cli.console.collector import collect_at_exit, collecting_seldom
 from vrtools.cli.console.printing import print_error
 from vrtools.cli.console.signals import ending_on_signals, exit_status
@@ -20,6 +21,7 @@ class Program(click.Command):
     """A command that is run from the shell: `vrtools`, or one of the classic names."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        use_one_blas_thread()
         collect_at_exit(False)
         with collecting_seldom(), guarded_streams(), _reporting_errors(), ending_on_signals():
             try:

@@ -1,11 +1,11 @@
 """The worlds and objects that come with vrtools."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
 from vrtools.formats._locate.folders import named_as_models
 from vrtools.formats.registry import by_extension
+from vrtools.io.bundled import package_folder
 
 _OPENING_COMMENT = re.compile(r"\s*(?:<\?.*?\?>\s*)?(?:#|<!--)\s*(.*?)(?:\.\s|\.?\s*-->|\.?\n)")
 
@@ -30,7 +30,7 @@ def catalogue() -> dict[str, dict[str, str]]:
 
 
 def _files(package: str) -> list[Path]:
-    return [path for path in sorted(Path(str(files(package))).iterdir()) if by_extension(path)]
+    return [path for path in sorted(package_folder(package).iterdir()) if by_extension(path)]
 
 
 def _summary(path: Path) -> str:

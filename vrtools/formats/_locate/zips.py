@@ -1,15 +1,20 @@
 """Choosing the file to open in a zip."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vrtools.formats._locate.folders import Contents, named_as_models
 from vrtools.formats.registry import BORROWED_FORMATS, VAGUE_SUFFIXES, by_content, by_extension
 from vrtools.formats.unread import unread_by_extension
 from vrtools.io.errors import NoModel, VrtoolsError, counted, did_you_mean, quote
 from vrtools.io.files import Resolver
-from vrtools.io.zip.archive import Archive, Member, within_zip
+from vrtools.io.zip.paths import Member, within_zip
+
+if TYPE_CHECKING:
+    from vrtools.io.zip.archive import Archive
 
 _FIRST_CHOICES = ("wld", "xml"), ("fig",)  # Files of these formats load the others.
 _TAKING_IN = "include", "object", "fixedobj", "scatter", "row"  # These may name another world.

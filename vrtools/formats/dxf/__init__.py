@@ -1,7 +1,9 @@
 """AutoCAD's DXF."""
 
-from vrtools.formats.dxf.reader import read
-from vrtools.formats.dxf.writer import write
-from vrtools.geometry.axes import Z_UP as AXES
+import lazy_loader
 
-__all__ = ["AXES", "read", "write"]
+from vrtools.geometry.axes import Z_UP as AXES  # noqa: F401
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"reader": ["read"], "writer": ["write"]}
+)

@@ -1,7 +1,9 @@
 """glTF 2 and GLB. Done here, since trimesh loses lights, cameras, names and three of the primitive modes."""
 
-from vrtools.formats.gltf.reader import read
-from vrtools.formats.gltf.writer import write
-from vrtools.geometry.axes import Y_UP as AXES
+import lazy_loader
 
-__all__ = ["AXES", "read", "write"]
+from vrtools.geometry.axes import Y_UP as AXES  # noqa: F401
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"reader": ["read"], "writer": ["write"]}
+)

@@ -1,7 +1,9 @@
 """Wavefront OBJ and MTL. Read here, since trimesh drops lines and cuts concave faces wrongly."""
 
-from vrtools.formats.obj.reader import open_companions, read
-from vrtools.formats.obj.writer import write
-from vrtools.geometry.axes import Y_UP as AXES
+import lazy_loader
 
-__all__ = ["AXES", "open_companions", "read", "write"]
+from vrtools.geometry.axes import Y_UP as AXES  # noqa: F401
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"reader": ["open_companions", "read"], "writer": ["write"]}
+)

@@ -1,25 +1,21 @@
-"""Zip files, read in memory as folders: `old.zip/PARK/TREE.PLG` is a path like any other."""
+"""Zip files, read in memory as folders."""
 
 import bz2
 import io
 import lzma
-import os
-import posixpath
 import re
 import zipfile
 import zlib
 from collections.abc import Iterable
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from vrtools.io import limits
 from vrtools.io.errors import FormatError, LimitError, VrtoolsError, quote
 from vrtools.io.zip import legacy
 from vrtools.io.zip.manifest import MANIFEST, Manifest
-
-Member = tuple[str, ...]  # The parts of a path within a zip. The zip's own folder is ().
+from vrtools.io.zip.paths import Member, case_blind, normal_parts, parts_of
 
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 # Flags of a member.
@@ -68,7 +64,7 @@ class Archive:
 
     def _enter(self, entry: zipfile.ZipInfo) -> None:
         name = entry.orig_filename.replace("\\", "/")
-        member = _parts(name)
+        member = parts_of(name)
         if name.startswith("/") or any(part == ".." or re.match("[A-Za-z]:", part) for part in member):
             raise FormatError(f"{self.path}: refused, since its member {quote(name)} leads outside the zip")
         limits.NESTING.check(len(member), self.path)
@@ -78,7 +74,7 @@ class Archive:
         # A DOS file names another by the very bytes that the zip has, whichever code page they are in.
         as_in_text = member
         if not (name.isascii() or entry.flag_bits & _UTF8_NAME):
-            as_in_text = _parts(name.encode("cp437").decode("utf-8", "surrogateescape"))
+            as_in_text = parts_of(name.encode("cp437").decode("utf-8", "surrogateescape"))
         for depth in reversed(range(len(member))):
             folder = member[:depth]
             known = folder in self._listings
@@ -116,7 +112,7 @@ class Archive:
         link = self.manifest.links.get("/".join(folder), {}).get(name)
         paths = [link.split("/")] if link else ([*folder, *candidate] for candidate in candidates)
         for parts in paths:
-            member = self.spelt(_normal(parts))
+            member = self.spelt(normal_parts(parts))
             if member and member in self.members:
                 return self.path.joinpath(*member)
         return None
@@ -153,13 +149,6 @@ class Archive:
         return self._zip.read(stored)
 
 
-class ZipPath(NamedTuple):
-    """A path that leads to a zip, or into one."""
-
-    archive: Archive
-    member: Member  # As it was typed. There may be no such member or folder.
-
-
 def _expand(packed: bytes, entry: zipfile.ZipInfo) -> bytes | None:
     """zipfile puts no bound on what bzip2 and LZMA give at one go, so the expanding is done here."""
     if entry.compress_type == _SHRUNK:
@@ -178,48 +167,3 @@ def _expand(packed: bytes, entry: zipfile.ZipInfo) -> bytes | None:
             expander = lzma.LZMADecompressor(lzma.FORMAT_ALONE, limits.ZIP_BYTES.most)
             return expander.decompress(packed[4:9] + b"\xff" * 8 + packed[9:], most)
     return None
-
-
-def _parts(name: str) -> Member:
-    return tuple(part for part in name.split("/") if part not in ("", "."))
-
-
-def _normal(parts: Iterable[str]) -> Member:
-    return _parts(posixpath.normpath("/".join(parts)))
-
-
-def case_blind(names: dict[str, str]) -> dict[str, str]:
-    """Names by each of their spellings, and by those in any letter case. An exact spelling wins."""
-    ordered = sorted(names.items())
-    return {alias.casefold(): name for alias, name in ordered} | dict(ordered)
-
-
-def is_zip(path: Path) -> bool:
-    """Whether this is a file on disk that is a zip: by its name, or as a self-extracting program."""
-    if not os.path.isfile(path):  # noqa: PTH113
-        return False
-    return path.suffix.lower() == ".zip" or (path.suffix.lower() in ("", ".exe") and zipfile.is_zipfile(path))
-
-
-def within_zip(path: Path) -> ZipPath | None:
-    """The zip that a path leads to or into, and the rest of the path. None for an ordinary path."""
-    for depth, outer in enumerate((path, *path.parents)):
-        if os.path.lexists(outer):
-            rest = path.parts[len(path.parts) - depth :]
-            return ZipPath(_opened(outer), _normal(rest)) if is_zip(outer) else None
-    return None
-
-
-def _opened(path: Path) -> Archive:
-    try:
-        status = path.stat()
-        version = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return _cached(path, version)
-    except OSError as error:
-        raise VrtoolsError(f"{path}: {error.strerror or error}") from None
-
-
-@lru_cache(maxsize=2)
-def _cached(path: Path, version: object) -> Archive:
-    """A running script opens model after model, each with a resolver of its own."""
-    return Archive(path)
