@@ -106,3 +106,12 @@ def test_a_small_off_in_a_list_is_read_as_a_long_one_is(tmp_path, numbers):
     small = f"LIST {{ OFF {numbers}\n}} {{ QUAD {CORNERS} }}"
     long = small.replace("0", " " * 3000 + "0", 1).replace("QUAD", "QUAD" + " " * 3000)
     assert outcome(tmp_path / "a.list", small) == outcome(tmp_path / "a.list", long)
+
+
+@pytest.mark.parametrize("line", ["3 0 1 2", "3 0 1 9", "3 0 1 2 1 0 0 # red }", "3 0 1 2 9 9"])
+@pytest.mark.parametrize("keyword", ["OFF", "= OFF\n"])
+def test_a_bare_block_means_what_any_block_does(tmp_path, keyword, line):
+    """A comment after the brace makes it no longer bare. Messages keep their line numbers."""
+    bare = f"LIST\n{{ QUAD {CORNERS} }}\n\n{{\n{keyword} 4 1 0\n{CORNERS}{line}\n}}\n"
+    commented = bare.replace("{\n", "{ # a face\n")
+    assert outcome(tmp_path / "a.list", bare) == outcome(tmp_path / "a.list", commented)

@@ -159,7 +159,8 @@ class Mesh:
         if len(meshes) < 2:
             return meshes[0] if meshes else Mesh([], [])
         firsts = offsets_of([len(mesh.vertices) for mesh in meshes])
-        sizes = np.concatenate([mesh.polygons.sizes for mesh in meshes])
+        steps = np.diff(np.concatenate([mesh.polygons.offsets for mesh in meshes]))
+        sizes = steps[steps > 0]  # The others go from one mesh's last offset to the next one's first.
         indices = np.concatenate([mesh.polygons.indices for mesh in meshes], dtype=np.int64)
         indices += np.repeat(firsts[:-1], [len(mesh.polygons.indices) for mesh in meshes])
         polygons = Polygons.sized(sizes, indices)

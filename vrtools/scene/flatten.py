@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vrtools.geometry.arrays import Bytes, Floats, Ints
+from vrtools.geometry.arrays import Bytes, Floats, Ints, offsets_of
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.normals import with_corner_values
 from vrtools.geometry.polygons import Polygons
@@ -38,12 +38,11 @@ def join_painted(parts: Sequence[Painted]) -> Painted:
     if len(parts) == 1:
         return parts[0]
     slots: dict[Surface, int] = {}
-    renumbered = [
-        np.array([slots.setdefault(surface, len(slots)) for surface in surfaces], np.int32)[mesh.slots]
-        for mesh, surfaces in parts
-    ]
+    new_slots = [slots.setdefault(surface, len(slots)) for _, surfaces in parts for surface in surfaces]
+    first_surfaces = offsets_of([len(surfaces) for _, surfaces in parts])[:-1]
     joined = Mesh.join([mesh for mesh, _ in parts])
-    return joined.replace(slots=np.concatenate([[], *renumbered])), list(slots)
+    surface_numbers = joined.slots + first_surfaces.repeat([len(mesh) for mesh, _ in parts])
+    return joined.replace(slots=np.array(new_slots, np.int32)[surface_numbers]), list(slots)
 
 
 def with_face_colours(mesh: Mesh, surfaces: Sequence[Surface], palette: Palette) -> Painted:

@@ -54,7 +54,9 @@ def assemble(top: Geom, source: Source) -> World:
     world = World()
     tree = Hierarchy(world, source)
     for piece, matrices in graph.places(top).items():
-        shapes = [Styled(shape, inherited(piece.appearance, own)) for shape, own in piece.geom.shapes]
+        shapes = piece.geom.shapes
+        if piece.appearance:
+            shapes = [Styled(shape, inherited(piece.appearance, own)) for shape, own in shapes]
         mesh, surfaces = painter.paint(shapes)
         is_affine = abs(matrices[:, 3, :3]).max(axis=1) < _ROUNDING * abs(matrices[:, 3, 3])
         # No node can hold perspective, so such an instance is a copy.

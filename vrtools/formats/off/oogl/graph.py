@@ -20,7 +20,7 @@ class Dice(NamedTuple):
     v: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Shape:
     """Faces or lines. Only curved ones depend on the dice that they are made with."""
 
@@ -36,12 +36,12 @@ class Styled(NamedTuple):
     appearance: Appearance
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Geom:
     """Any object. Several others may hold the same one, through its name or its file."""
 
     name: str = ""
-    appearance: Appearance = field(default_factory=frozenset)
+    appearance: Appearance = frozenset()
     shapes: list[Styled] = field(default_factory=list)  # Together they make one mesh.
     matrices: Floats | None = None  # A TLIST's, for column vectors in the library's frame.
     children: list[Geom] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,17 +27,18 @@ _USUAL_SHININESS = 15
 
 
 class _Look:
-    """What an appearance means for one shape."""
+    """What an appearance means for one kind of shape, which may have colours of its own."""
 
-    def __init__(self, shape: Shape, appearance: Appearance) -> None:
+    def __init__(self, appearance: Appearance, kind: str, coloured: bool) -> None:
         self._values: dict[str, Any] = {setting.name: setting.value for setting in appearance}
-        self._is_lines = shape.kind in ("VECT", "SKEL", "BBOX")
+        self._is_lines = kind in ("VECT", "SKEL", "BBOX")
         self._colour_name = "edgecolor" if self._is_lines else "diffuse"
         overridden = any(each.name == self._colour_name and each.overrides for each in appearance)
-        self.keeps_colours = shape.coloured and not overridden
+        self.keeps_colours = coloured and not overridden
         self.shading: str = "" if self._is_lines else self._values.get("shading", "")
         self.culls_backs: bool = self._values.get("backcull", False)
-        dice = self._values.get("patchdice") if shape.kind == "BEZ" else None
+        dice = self._values.get("patchdice") if kind == "BEZ" else None
+        self.changes_surfaces = bool(appearance) or not self.keeps_colours
         self.dice = Dice(*(max(int(points), 2) for points in dice)) if dice else None
 
     def _number(self, name: str, usual: float) -> float:
@@ -94,12 +95,13 @@ class Painter:
     def __init__(self, source: Source, *, alone: bool) -> None:
         self._source = source
         self._alone = alone
+        self._look = cache(_Look)
         self._sided: dict[_Form, Painted] = {}
         self._made: set[Shape] = set()
 
     def paint(self, shapes: Sequence[Styled]) -> Painted:
         """Some shapes as one mesh."""
-        looks = [_Look(shape, appearance) for shape, appearance in shapes]
+        looks = [self._look(appearance, shape.kind, shape.coloured) for shape, appearance in shapes]
         forms = [
             _Form(shape, look.dice, look.shading, look.keeps_colours, look.culls_backs)
             for (shape, _), look in zip(shapes, looks, strict=True)
@@ -149,5 +151,7 @@ def _with_normals_in_front(mesh: Mesh) -> Mesh:
 
 
 def _with_look(painted: Painted, look: _Look) -> Painted:
+    if not look.changes_surfaces:
+        return painted
     mesh, surfaces = painted
     return mesh, [look.applied(surface, mesh) for surface in surfaces]

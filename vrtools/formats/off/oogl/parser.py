@@ -6,7 +6,7 @@ from vrtools.formats.off.keywords import IMPLIED_KEYWORDS, KEYWORD
 from vrtools.formats.off.oogl.appearance import inherited, read_appearance
 from vrtools.formats.off.oogl.context import Context
 from vrtools.formats.off.oogl.curved import SPHERE_MAPPINGS
-from vrtools.formats.off.oogl.graph import Geom, Styled
+from vrtools.formats.off.oogl.graph import Geom, Shape, Styled
 from vrtools.formats.off.oogl.numbers import TextNumbers
 from vrtools.formats.off.oogl.objects import read_matrices, read_object, sphere
 from vrtools.formats.off.oogl.syntax import Items, items_of, name_in
@@ -70,15 +70,19 @@ class _Parser:
         for member in members:
             if member.name or member.children or member.matrices is not None:
                 whole.children.append(member)
-            else:
+            elif member.appearance:
                 whole.shapes += [
                     Styled(shape, inherited(member.appearance, own)) for shape, own in member.shapes
                 ]
+            else:
+                whole.shapes += member.shapes
         if whole.name:
             self._context.define("geometry", whole.name, whole)
         return whole
 
     def _body(self, items: Items) -> Geom:
+        if shape := self._plain_block(items):
+            return Geom.of(shape)
         with self._context.nested():
             match items.kind:
                 case "block":
@@ -99,6 +103,13 @@ class _Parser:
                     self._context.leave_out("a '}' that closes nothing")
         items.skip()
         return Geom()
+
+    def _plain_block(self, items: Items) -> Shape | None:
+        bare = items.bare_object()
+        shape = bare and self._context.plain_shapes.read(*bare)
+        if shape:
+            items.skip()
+        return shape
 
     def _included(self, items: Items, *, for_matrices: bool) -> Geom:
         def parse(file: Source) -> Geom:

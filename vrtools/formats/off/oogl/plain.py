@@ -5,7 +5,8 @@ plain and sound gives None here, and goes to the full reader, which has all the 
 """
 
 import re
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ _LONGEST = 2000  # Characters.
 _COMMENT = re.compile(r"#.*")
 _PLAIN_NUMBERS = re.compile(r"[ \t\n]*+(?:[-+.0-9eE]{1,24}+[ \t\n]++)++")
 _UNCOLOURED = [Surface()]
+_REMEMBERED = 1 << 14  # Counts, indices and colours, most of which recur.
+_surface = lru_cache(_REMEMBERED)(Surface.of)
 
 Words = list[str]
 
@@ -103,22 +106,23 @@ def _quads(rows: list[Words]) -> _Stored:
 
 def _off(rows: list[Words]) -> _Stored:
     """With a line for each vertex and each face, or else with one face and all on one line."""
-    vertex_count, face_count, _ = _naturals(rows[0][:3])
+    vertex_count, face_count, _ = map(_natural, rows[0][:3])
     if len(rows) == 1:
         end = 3 + 3 * vertex_count
-        size, *face = _naturals(rows[0][end:])
+        size, *face = map(_natural, rows[0][end:])
         _expect(face_count == 1 and size == len(face))
         return _Stored(rows[0][3:end], [face], [])
-    _expect(len(rows) == 1 + vertex_count + face_count)
-    _expect(set(map(len, rows[: 1 + vertex_count])) == {3})
-    stored = _Stored([word for row in rows[1 : 1 + vertex_count] for word in row], [], [])
-    for row in rows[1 + vertex_count :]:
-        (size,) = _naturals(row[:1])
-        _expect(size < len(row))
-        stored.faces.append(_naturals(row[1 : 1 + size]))
-        if colour := row[1 + size :]:
-            stored.colours.append(colour)
-    return stored
+    first_face = 1 + vertex_count
+    _expect(len(rows) == first_face + face_count and set(map(len, rows[:first_face])) == {3})
+    faces = []
+    colours = []
+    for row in rows[first_face:]:
+        end = 1 + _natural(row[0])
+        _expect(end <= len(row))
+        faces.append(list(map(_natural, row[1:end])))
+        if colour := row[end:]:
+            colours.append(colour)
+    return _Stored(list(chain.from_iterable(rows[1:first_face])), faces, colours)
 
 
 def _checked(stored: _Stored) -> _Object:
@@ -128,9 +132,11 @@ def _checked(stored: _Stored) -> _Object:
     if not stored.colours:
         return _Object(coordinates, faces, [0] * len(faces), _UNCOLOURED)
     _expect(len(stored.colours) == len(faces))
+    if len(faces) == 1:
+        return _Object(coordinates, faces, [0], [_surface(_rgba(stored.colours[0]))])
     colours = list(map(_rgba, stored.colours))
     used = sorted(set(colours), key=lambda rgba: rgba[::-1])  # As `with_polygon_colours` orders them.
-    return _Object(coordinates, faces, list(map(used.index, colours)), list(map(Surface.of, used)))
+    return _Object(coordinates, faces, list(map(used.index, colours)), list(map(_surface, used)))
 
 
 def _floats(words: Words) -> list[float]:
@@ -141,15 +147,23 @@ def _floats(words: Words) -> list[float]:
 
 def _rgba(words: Words) -> tuple[int, ...]:
     """From fractions. An alpha of zero may mean that alpha is not used."""
-    red, green, blue, alpha = map(float, [*words, "1"] if len(words) == 3 else words)
-    fractions = red, green, blue, alpha
-    _expect(min(fractions) >= 0 and max(fractions) <= 1 and alpha > 0)
-    return tuple([round(255 * fraction) for fraction in fractions])
+    if len(words) == 3:
+        words = [*words, "1"]
+    _expect(len(words) == 4 and float(words[3]) > 0)
+    return tuple(map(_channel, words))
 
 
-def _naturals(words: Words) -> list[int]:
-    _expect("".join(words).isdigit() and max(map(len, words)) < 10)
-    return list(map(int, words))
+@lru_cache(_REMEMBERED)
+def _channel(word: str) -> int:
+    fraction = float(word)
+    _expect(0 <= fraction <= 1)
+    return round(255 * fraction)
+
+
+@lru_cache(_REMEMBERED)
+def _natural(word: str) -> int:
+    _expect(word.isdigit() and len(word) < 10)
+    return int(word)
 
 
 def _expect(is_plain: bool) -> None:

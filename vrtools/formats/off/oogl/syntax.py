@@ -21,6 +21,7 @@ Item = Token | Tree[Token]
 
 _BINARY_HEADER = re.compile(rb"#[^\r\n]*+|(?<!\w)(?P<keyword>\w++)[ \t]+BINARY[ \t\r]*+(?:#[^\n]*+)?\n")
 _BINARY_COMMENT = re.compile(rb"\s*\S+\s+\S+\s+(?P<size>\d{1,10})\s")
+_BARE_BLOCK = re.compile(r"\{[\s=]*(?P<WORD>\w+)\s+(?P<NUMBERS>.*)\}", re.DOTALL)
 _REFERENCE_MARK = re.compile(r"(?:define\s|[<:])\s*")
 
 
@@ -40,32 +41,34 @@ class Items:
         self.document = document
         self.source = document.source
         self._items = items
-        self._at = 0
+        self._at = -1
+        self.kind = ""  # The next item's rule or terminal in the grammar; empty at the end.
+        self.word = ""  # The next item if it is a word, and otherwise nothing.
+        self.skip()
 
     def __bool__(self) -> bool:
-        return self._at < len(self._items)
-
-    @property
-    def kind(self) -> str:
-        """The next item's rule or terminal in the grammar; empty at the end."""
-        if self._at >= len(self._items):
-            return ""
-        item = self._items[self._at]
-        return str(item.data) if isinstance(item, Tree) else item.type
-
-    @property
-    def word(self) -> str:
-        """The next item if it is a word, and otherwise nothing."""
-        return str(self._items[self._at]) if self.kind == "WORD" else ""
+        return self.kind != ""
 
     def numbers_after(self, keyword: Token) -> str:
         """The text from a keyword's end to that of the next item, if that is a run of numbers."""
         item = self._items[self._at] if self.kind == "NUMBERS" else None
         return self.document.text[keyword.end_pos : item.end_pos] if isinstance(item, Token) else ""
 
+    def bare_object(self) -> tuple[str, str] | None:
+        """The keyword and the numbers of the next item, if that is a block which holds no more."""
+        item = self._items[self._at]
+        parts = _BARE_BLOCK.match(item) if isinstance(item, Token) and self.kind == "block" else None
+        return parts and (parts["WORD"], parts["NUMBERS"])
+
     def skip(self) -> None:
         """Pass over the next item, if there is one."""
         self._at += 1
+        item = self._items[self._at] if self._at < len(self._items) else None
+        if isinstance(item, Token):
+            self.kind = "block" if item.type == "BARE_BLOCK" else item.type
+        else:
+            self.kind = "" if item is None else str(item.data)
+        self.word = str(item) if self.kind == "WORD" else ""
 
     def skip_values(self) -> None:
         """Pass over what an unknown word would take."""
@@ -82,9 +85,8 @@ class Items:
     def inside(self) -> Items:
         """Take the next item, which is known to be a pair of brackets."""
         item = self._items[self._at]
-        assert isinstance(item, Tree)
         self.skip()
-        return Items(self.document, item.children)
+        return Items(self.document, item.children if isinstance(item, Tree) else _tokens_in(item))
 
     def table(self, after: Token | None = None) -> Table:
         """Take the numbers that come next, if any do. `after` is a keyword to keep before them."""
@@ -108,6 +110,18 @@ def items_of(source: Source) -> Items:
         found = document.text[error.pos_in_stream :].partition("\n")[0]
         raise source.error(f"expected an object or its numbers, found {quote(found)}", error.line) from None
     return Items(document, tree.children)
+
+
+def _tokens_in(block: Token) -> list[Token]:
+    """The keyword and the numbers of a bare block, with their places in the file."""
+    parts = _BARE_BLOCK.match(block)
+    assert parts and block.start_pos is not None and block.line is not None
+    tokens = []
+    for kind in "WORD", "NUMBERS":
+        start, end = parts.span(kind)
+        line = block.line + block.count("\n", 0, start)
+        tokens.append(Token(kind, parts[kind], block.start_pos + start, line, end_pos=block.start_pos + end))
+    return tokens
 
 
 def name_in(token: Token) -> str:
