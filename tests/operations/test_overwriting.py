@@ -144,6 +144,31 @@ def test_the_parts_of_a_renamed_world_are_kept(write, suffix, dos):
     assert vrtools.measure(vrtools.load(f"scene{suffix}")).polygons == 6
 
 
+def test_a_world_replaces_its_own_files_without_reading_them_as_models(write, monkeypatch):
+    write("a.png", picture((1, 2, 3)))
+    write("a.plg", CUBE_PLG)
+    write("a.bob", "main() {}\n")
+    write("a.wld", "object a=a\ntexture a a\nskybox a\nscript a\n")
+    world = vrtools.load("a.wld")
+    world.palette = vrtools.Palette(world.palette.colours[::-1])
+    vrtools.save(world, "scene.wld")
+    before = contents(Path())
+    assert {path.suffix for path in Path("scene_wld").iterdir()} == {".plg", ".png", ".pal", ".bob"}
+    monkeypatch.setattr("vrtools.formats.companions.read_world", None)
+    vrtools.save(world, "scene.wld")
+    assert contents(Path()) == before
+
+
+@pytest.mark.parametrize(("included", "names"), [("scene_wld", ["wedge"]), ("other", ["wedge", "wedge-2"])])
+def test_an_included_file_decides_which_parts_are_a_worlds_own(write, included, names):
+    write("scene_wld/wedge.plg", CUBE_PLG)
+    write("other/wedge.plg", CUBE_PLG)
+    write("path.inc", f"loadpath {included}\n")
+    write("scene.wld", "loadpath scene_wld\ninclude path.inc\nobject wedge\n")
+    vrtools.save(vrtools.World.of(wedge().nodes[0].mesh, name="wedge"), "scene.wld")
+    assert sorted(path.stem for path in Path("scene_wld").iterdir()) == names
+
+
 def test_a_companion_is_never_written_through_a_link(write):
     write("private/own.mtl", "newmtl m\n")
     write("scene.obj", obj("scene.mtl"))

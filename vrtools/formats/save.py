@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from vrtools.formats.load import PathLike, open_file, read_world
-from vrtools.formats.options import ReadOptions, WriteOptions
+from vrtools.formats.companions import Companions
+from vrtools.formats.load import PathLike
+from vrtools.formats.options import WriteOptions
 from vrtools.formats.registry import FORMATS, HEAD, Format, by_content, by_extension, format_named
 from vrtools.io.errors import VrtoolsError
 from vrtools.io.inputs import NO_INPUTS, Inputs
@@ -76,7 +76,7 @@ def write_world(
     factor = scale or (world.unit / kind.unit if world.unit and kind.unit else 1)
     if not _needs_scale(world, kind):
         world = with_rigid_joints(world)
-    with Output(path, inputs, partial(_companions, path, kind)) as output:
+    with Output(path, inputs, Companions(path, kind).include) as output:
         output.warnings += outside_warnings(world.outside_files, path)
         if options.dos:
             factor *= _dos_factor(world, factor, scale is not None, output)
@@ -108,22 +108,6 @@ def _needs_scale(world: World, kind: Format) -> bool:
 def outside_warnings(outside_files: list[Path], target: Path) -> list[str]:
     """One warning for each file that went into an output from outside the input's folder."""
     return [f"{target}: this was made with {path}, from outside the input's folder" for path in outside_files]
-
-
-def _companions(path: Path, kind: Format) -> Inputs:
-    """The files that are loaded by the model now at `path`, if there is one."""
-    try:
-        source, _ = open_file(path.absolute(), {})
-    except VrtoolsError:
-        return NO_INPUTS
-    if source.path != path.absolute():  # It was found in another letter case, so it will not be replaced.
-        return NO_INPUTS
-    with suppress(VrtoolsError):
-        if kind.name == "obj":
-            kind.module.open_companions(source)
-        else:
-            read_world(source, ReadOptions(format=kind.name))
-    return Inputs.of(source.resolver.files, given=source.resolver.files)
 
 
 def _dos_factor(world: World, factor: float, fixed: bool, output: Output) -> float:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
@@ -16,13 +15,15 @@ from vrtools.io.temporary_files import Draft, discard_draft, start_draft
 class Output:
     """The files of one save. Each is written beside its target, and all are renamed once all are whole."""
 
-    def __init__(self, path: Path, inputs: Inputs = NO_INPUTS, owned: Callable[[], Inputs] = Inputs) -> None:
-        """`inputs` are never replaced. `owned` finds the companions of the file that is now at `path`."""
+    def __init__(
+        self, path: Path, inputs: Inputs = NO_INPUTS, is_own: Callable[[Path], bool] = lambda path: False
+    ) -> None:
+        """`inputs` are never replaced. `is_own` tells the companions of the file that is now at `path`."""
         self.path = path
         self.warnings: list[str] = []
         self.notes: list[str] = []
         self._inputs = inputs
-        self._find_owned = owned
+        self._is_own = is_own
         self._existing = Listings()
         self._pending: dict[Path, Draft] = {}
 
@@ -30,11 +31,7 @@ class Output:
         """Whether a file that the user did not name can go here: the name is unused, or this output's own."""
         if companion not in self._existing:
             return True
-        return companion not in self._inputs and not companion.is_symlink() and companion in self._owned
-
-    @cached_property
-    def _owned(self) -> Inputs:
-        return self._find_owned()
+        return companion not in self._inputs and not companion.is_symlink() and self._is_own(companion)
 
     def open(self, path: Path | None = None) -> BinaryIO:
         """Start the main file, or a companion such as a material library."""

@@ -150,11 +150,17 @@ def descriptors_for(surfaces: Sequence[Surface], palette: Palette) -> list[int]:
             # Glass is half see-through, and too strong an effect for a colour that is nearly opaque.
             wanted.setdefault("glass" if colour[3] < 180 else surface.kind, {})[number] = colour
     for kind, colours in wanted.items():
-        offers, shown = _offers(kind, palette)
-        nearest = nearest_in_hue(np.array(list(colours.values()))[:, :3], shown)
-        for number, choice in zip(colours, nearest.tolist(), strict=True):
-            found[number] = offers[choice]
+        nearest = _nearest_descriptors(tuple(colours.values()), kind, palette)
+        for number, descriptor in zip(colours, nearest, strict=True):
+            found[number] = descriptor
     return found
+
+
+@lru_cache(64)
+def _nearest_descriptors(colours: tuple[Rgba, ...], kind: Kind, palette: Palette) -> list[int]:
+    """The objects of a world, which go to a file each, often look alike."""
+    offers, shown = _offers(kind, palette)
+    return [offers[choice] for choice in nearest_in_hue(np.array(colours)[:, :3], shown).tolist()]
 
 
 @lru_cache(16)
