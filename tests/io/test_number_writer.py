@@ -47,3 +47,22 @@ def test_uneven_rows_keep_the_text_of_their_formats():
 def test_a_number_is_spelt_the_same_alone_as_among_many(value):
     alone = text(format_rows("v %.9g\n", np.full((1, 1), value)))
     assert text(format_rows("v %.9g\n", np.full((1000, 1), value))) == alone * 1000
+
+
+@pytest.mark.parametrize("field", ["%.4g", "%.9g", "%.15g"])
+def test_many_numbers_beside_powers_of_ten_and_ties_are_rounded_as_python_rounds_them(field):
+    tens = np.array([float(f"1e{power}") for power in range(-320, 308)])
+    ties = np.concatenate([np.arange(1, 2000) / 2**12, (np.arange(1000, 2000) + 0.5) / 10**5])
+    values = np.concatenate([tens, np.nextafter(tens, 0), np.nextafter(tens, np.inf), -tens * 0.99995, ties])
+    written = text(format_rows(field + "\n", values.reshape(-1, 1))).split()
+    assert [float(word) for word in written] == [float(field % value) for value in values]
+    assert not any(word.endswith(".0") for word in written)
+
+
+def test_many_uneven_rows_each_have_their_own_head_and_tail():
+    formats = ["a %d//%d;\n", "b %.9g\n", "%d %d %d, 1.0,\n"]
+    which = np.random.default_rng(1).integers(3, size=10_000).repeat(2)
+    offsets = np.append(0, np.cumsum(np.array([2, 1, 3])[which]))
+    values = np.arange(offsets[-1], dtype=float)
+    expected = "".join(formats[number] for number in which) % tuple(values.tolist())
+    assert text(format_ragged(formats, which, values, offsets)) == expected
