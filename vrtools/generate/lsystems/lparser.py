@@ -163,12 +163,11 @@ def _compile(text: str, fraction: float, source: Source) -> Program:
 
     operations = np.frombuffer(symbols.tobytes().translate(_OPERATIONS), np.uint8)
     commands = np.flatnonzero(operations != op.NOTHING)
-    commands = commands[op.live_instructions(operations[commands], source.path)]
-    has_argument = _mask_of(opens - 1, len(symbols))[commands]
-    is_live = _mask_of(commands, len(symbols))[opens - 1]
-    arguments = np.full(len(commands), np.nan)
-    arguments[has_argument] = _numbers(data, opens[is_live] + 1, closes[is_live])
-    program = op.translate(_COMMANDS, symbols[commands], arguments)
+    commands = commands.take(op.live_instructions(operations.take(commands), source.path))
+    has_argument = _mask_of(opens - 1, len(symbols)).take(commands)
+    live = np.flatnonzero(_mask_of(commands, len(symbols)).take(opens - 1))
+    arguments = _numbers(data, opens.take(live) + 1, closes.take(live))
+    program = op.translate(_COMMANDS, symbols.take(commands), np.flatnonzero(has_argument), arguments)
     return _scale_partial_pass(program, has_argument, fraction) if fraction else program
 
 
@@ -196,7 +195,7 @@ def _numbers(data: bytes, starts: Ints, ends: Ints) -> Floats:
     from_each_byte: Ints = np.ndarray(len(data) + 1, "<u8", data + bytes(_KEY_BYTES), strides=1)
     lengths = ends - starts
     keys = from_each_byte[starts] & _KEY_MASKS.take(lengths, mode="clip")
-    kinds = np.unique(keys)
+    kinds, _ = np.unique(keys, return_counts=True)  # This sorts, which is far quicker than its hashing.
     value_of_kind = np.array([_number(kind.tobytes()) for kind in kinds], np.float64)
     values = value_of_kind[np.searchsorted(kinds, keys)]
     long = np.flatnonzero(lengths > _KEY_BYTES)

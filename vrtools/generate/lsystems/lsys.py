@@ -57,9 +57,8 @@ def draw(source: Source, options: LsystemOptions) -> Drawing:
     limits.POLYGONS.check(settings["sides"], source.path)
     word = derive(system, depth)
 
-    arguments = np.full(len(word), np.nan)
-    arguments[word.counts > 0] = word.values[word.firsts[word.counts > 0]]
-    program = op.translate(_COMMANDS, word.symbols, arguments)
+    given = np.flatnonzero(word.counts)
+    program = op.translate(_COMMANDS, word.symbols, given, word.values[word.firsts[given]])
     program = program.take(op.live_instructions(program.operations, source.path))
     tropism = system.settings["tropism"]
     turtle = Turtle(

@@ -6,7 +6,6 @@ import numpy as np
 
 from vrtools.generate.lsystems.drawing import Drawing, Outlines, Segments, Style
 from vrtools.geometry.arrays import Floats, Ints, dots, unit
-from vrtools.geometry.axes import Z_UP
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import Polygons, triangle_areas
 from vrtools.io import limits
@@ -46,7 +45,7 @@ def mesh_of(drawing: Drawing, where: object) -> Painted:
         np.repeat([rows.shape[1] for rows in faces], [len(rows) for rows in faces]),
         np.concatenate([rows.ravel() for rows in faces], dtype=np.int32),
     )
-    vertices = _single_precision(Z_UP.read(np.concatenate([stems.vertices, drawing.outlines.corners])))
+    vertices = _as_stored(np.concatenate([stems.vertices, drawing.outlines.corners]))
     slots, surfaces = _slots(stems.faces, leaves, style)
     return Mesh(vertices, polygons, slots), surfaces
 
@@ -68,11 +67,14 @@ def _slots(stems: list[_Faces], leaves: _Faces, style: Style) -> tuple[Ints, lis
     return slots.astype(np.int32).repeat(np.diff(firsts, append=len(keys))), surfaces
 
 
-def _single_precision(vertices: Floats) -> Floats:
-    """Single precision, like the original's, which halves the size of a text file."""
+def _as_stored(vertices: Floats) -> Floats:
+    """With Y up, and in single precision like the original's, which halves the size of a text file."""
     sizes = abs(vertices)
-    vertices[sizes < 1e-12 * sizes.max(initial=0)] = 0
-    return vertices.astype(np.float32).astype(np.float64)
+    single = vertices.astype(np.float32)
+    single[sizes < 1e-12 * sizes.max(initial=0)] = 0
+    x, y, z = single.T
+    # `Z_UP.read` would wake BLAS's threads, which then spin for longer than all the meshing takes.
+    return np.stack([x, z, y], axis=1, dtype=np.float64)
 
 
 def _fans(outlines: Outlines) -> _Faces:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrtools.geometry.arrays import Bytes, Floats, Ints, Mask
+from vrtools.geometry.arrays import Bytes, Floats, Ints, Mask, offsets_of
 from vrtools.io import limits
 
 # The operations. Turns come first and moves next, so that one comparison tells each group.
@@ -36,7 +36,7 @@ from vrtools.io import limits
     STRAY_RECORD,
     SHRINK,  # Into the last pass of a fractional depth,
     RESTORE,  # and out of it.
-    LEAF,  # Note the state, for a branch that `leaves` draws.
+    FORK,  # A PUSH whose branch is put off, to be walked with others like it.
 ) = range(25)
 
 
@@ -56,9 +56,9 @@ class Program(NamedTuple):
     amounts: Floats
     relative: Mask
 
-    def take(self, chosen: Ints | Mask) -> "Program":
-        """The instructions at these positions, or where this mask is true."""
-        return Program(self.operations[chosen], self.amounts[chosen], self.relative[chosen])
+    def take(self, places: Ints) -> "Program":
+        """The instructions with these numbers."""
+        return Program._make(column.take(places) for column in self)
 
 
 class Nesting(NamedTuple):
@@ -68,15 +68,20 @@ class Nesting(NamedTuple):
     unmatched: Mask  # Whether it is a closing one with nothing to close.
 
 
-def translate(commands: Mapping[int, Command], symbols: Ints | Bytes, arguments: Floats) -> Program:
-    """The instructions for symbols and their arguments, which are NaN where there is none."""
+def translate(
+    commands: Mapping[int, Command], symbols: Ints | Bytes, given: Ints, arguments: Floats
+) -> Program:
+    """The instructions for symbols, of which those at the places `given` have arguments."""
     table = np.zeros((max(int(symbols.max(initial=0)), *commands) + 1, 4))
     table[list(commands)] = list(commands.values())
     operations, alone, relative, per_argument = table.T
     symbols = symbols.astype(np.intp)  # Or else each look-up would.
-    given = ~np.isnan(arguments) & (per_argument != 0)[symbols]
-    amounts = np.where(given, arguments * per_argument[symbols], alone[symbols])
-    return Program(operations.astype(np.uint8)[symbols], amounts, relative.astype(bool)[symbols] & ~given)
+    program = Program(operations.astype(np.uint8), alone, relative.astype(bool)).take(symbols)
+    factors = per_argument.take(symbols.take(given))
+    used = (factors != 0) & ~np.isnan(arguments)
+    program.amounts[given[used]] = (arguments * factors)[used]
+    program.relative[given[used]] = False
+    return program
 
 
 def nesting(opens: Mask, closes: Mask) -> Nesting:
@@ -89,6 +94,26 @@ def nesting(opens: Mask, closes: Mask) -> Nesting:
         return Nesting(depth=running, unmatched=np.zeros(len(running), bool))
     lowest = np.minimum.accumulate(np.minimum(running, 0))
     return Nesting(depth=running - lowest, unmatched=np.diff(lowest, prepend=np.int32(0)) < 0)
+
+
+def closers(opens: Mask, closes: Mask, places: Ints) -> Ints:
+    """For each place, which closing bracket, counted from 0, ends the innermost pair that it opens or is in.
+
+    Where none does, the answer is the number of them. Each closing bracket must have its opening one.
+    """
+    brackets = np.flatnonzero(opens | closes)
+    closing = closes[brackets]
+    depths = offsets_of(np.where(closing, -1, 1))  # Before each bracket, and after the last.
+    depth = depths[np.searchsorted(brackets, places, "right")]
+
+    # In order of depth and then of place, it is the next one, if that is of the same depth.
+    stride = len(opens)
+    keys = (depths[:-1] * stride + brackets)[closing]
+    order = np.argsort(keys, kind="stable")
+    found = np.searchsorted(keys[order], depth * stride + places)
+    candidates = np.append(order, len(order))[found]
+    closer_depths = np.append(depths[:-1][closing], -1)
+    return np.where(closer_depths[candidates] == depth, candidates, len(order))
 
 
 def live_instructions(operations: Bytes, where: object) -> Ints:
@@ -115,29 +140,41 @@ def live_instructions(operations: Bytes, where: object) -> Ints:
 
 def fold_scalings(program: Program) -> Program:
     """The program with each run of one scaling as a single instruction. Growing stems leave long runs."""
-    operations, amounts, relative = program
+    operations, amounts, _ = program
     if not len(operations):
         return program
     scalings = _among(operations, SCALE_STEP, SCALE_THICKNESS, SCALE_ANGLE)
-    firsts = np.flatnonzero(np.append(True, operations[1:] != operations[:-1]) | ~scalings)
+    repeats = np.append(False, operations[1:] == operations[:-1]) & scalings
+    folded = program.take(np.flatnonzero(~repeats))
+    places = np.flatnonzero(repeats)
+    firsts = places - np.arange(1, len(places) + 1)  # Where each one's run is, once it is folded.
     with np.errstate(over="ignore", invalid="ignore"):
-        return Program(operations[firsts], np.multiply.reduceat(amounts, firsts), relative[firsts])
+        np.multiply.at(folded.amounts, firsts, amounts.take(places))
+    return folded
 
 
 def expand_jitter(program: Program, seed: int) -> Program:
     """The program with each JITTER as a random yaw, pitch and roll."""
-    jitters = program.operations == JITTER
-    if not jitters.any():
+    jitters = np.flatnonzero(program.operations == JITTER)
+    if not len(jitters):
         return program
-    counts = np.where(jitters, 3, 1)
-    rng = Random(seed)
-    operations, amounts, relative = Program._make(np.repeat(column, counts) for column in program)
+    places = np.concatenate([np.arange(len(program.operations)), jitters, jitters])
+    operations, amounts, relative = program.take(np.sort(places, kind="stable"))
     turns = np.flatnonzero(operations == JITTER)
-    operations[turns] = np.tile([YAW, PITCH, ROLL], len(turns) // 3)
-    uniform = np.fromiter(iter(rng.random, None), float, len(turns))
+    operations[turns] = np.tile([YAW, PITCH, ROLL], len(jitters))
+    uniform = np.fromiter(iter(Random(seed).random, None), float, len(turns))
     amounts[turns] *= 2 * uniform - 1
     relative[turns] = False
     return Program(operations, amounts, relative)
+
+
+def trace_only_in_polygons(program: Program) -> Program:
+    """The program with a MOVE for each TRACE that has no polygon to add to."""
+    operations = program.operations.copy()
+    traces = operations == TRACE
+    if traces.any():
+        operations[traces & (nesting(operations == BEGIN, operations == END).depth == 0)] = MOVE
+    return program._replace(operations=operations)
 
 
 def _among(operations: Bytes, *wanted: int) -> Mask:

@@ -23,8 +23,9 @@ def rewrite(axiom: str, rules: Mapping[str, str], depth: int, where: object) -> 
 
     def expand_text(text: str, passes: int) -> str:
         nonlocal written
-        present = {symbol: text.count(symbol) for symbol in sorted(set(text)) if symbol in rules}
-        table = {}
+        symbols = sorted(set(text))
+        present = {symbol: text.count(symbol) for symbol in symbols if symbol in rules}
+        table = {ord(symbol): symbol for symbol in symbols}  # `translate` is slow to find one missing.
         length = len(text) - sum(present.values())
         for symbol, count in present.items():
             table[ord(symbol)] = expand_symbol(symbol, passes)
