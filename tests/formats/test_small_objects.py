@@ -115,3 +115,9 @@ def test_a_bare_block_means_what_any_block_does(tmp_path, keyword, line):
     bare = f"LIST\n{{ QUAD {CORNERS} }}\n\n{{\n{keyword} 4 1 0\n{CORNERS}{line}\n}}\n"
     commented = bare.replace("{\n", "{ # a face\n")
     assert outcome(tmp_path / "a.list", bare) == outcome(tmp_path / "a.list", commented)
+
+
+def test_each_part_knows_how_many_slots_it_has():
+    whole = Mesh(np.eye(3), [[0], [0], [2]], [4, 1, 2])
+    parts = unjoined(whole, np.array([0, 1, 2, 3]), np.array([0, 2, 2, 3]))
+    assert [part.slot_count for part in parts] == [5, 0, 3]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -123,7 +123,7 @@ class Mesh:
 
     def transformed(self, matrix: Floats) -> Mesh:
         """The mesh through a 4x4 matrix. A mirror image has its winding reversed, and so still faces out."""
-        if (matrix == transforms.IDENTITY).all():
+        if matrix.tolist() == _IDENTITY_ROWS:
             return self
         mirrored = transforms.mirrors(matrix)
         normals = self.normals
@@ -210,13 +210,17 @@ def unjoined(mesh: Mesh, first_vertices: Ints, first_polygons: Ints) -> list[Mes
     )
     own_offsets.setflags(write=False)
 
+    slot_counts = np.zeros(len(corner_counts), np.int32)
+    np.maximum.at(slot_counts, np.arange(len(slot_counts)).repeat(offset_counts - 1), mesh.slots + 1)
+
     parts = []
     runs = map(_runs, (first_vertices, first_polygons, first_corners, offsets_of(offset_counts)))
-    for vertices, polygons, corners, ends in zip(*runs, strict=True):
+    for vertices, polygons, corners, ends, slot_count in zip(*runs, slot_counts.tolist(), strict=True):
         part = Mesh.__new__(Mesh)
         part.vertices = mesh.vertices[vertices]
         part.polygons = Polygons(own_offsets[ends], own_indices[corners])
         part.slots = mesh.slots[polygons]
+        part.slot_count = slot_count
         part.normals = None if mesh.normals is None else mesh.normals[vertices]
         part.colours = None if mesh.colours is None else mesh.colours[vertices]
         part.uv = None if mesh.uv is None else mesh.uv[vertices]
@@ -249,10 +253,11 @@ def triangulate_small(meshes: Iterable[Mesh]) -> None:
             mesh.triangulation = Triangulation(own_triangles[rows], own_owners[rows])
 
 
-def _runs(offsets: Ints) -> list[slice]:
-    return [slice(start, end) for start, end in pairwise(offsets.tolist())]
+def _runs(offsets: Ints) -> Iterator[slice]:
+    return starmap(slice, pairwise(offsets.tolist()))
 
 
+_IDENTITY_ROWS = transforms.IDENTITY.tolist()  # Lists this small are sooner compared than arrays.
 _NO_VERTICES = frozen(np.empty((0, 3)), np.float64)
 
 # The per-vertex values that mean the same as having none.

@@ -69,10 +69,12 @@ class Polygons(NamedTuple):
         """Faces wound the other way: all, or where the mask is true. The first corner stays first."""
         sizes = self.sizes
         corner = np.arange(len(self.indices))
-        starts = np.repeat(self.offsets[:-1], sizes)
-        turned = np.repeat((sizes > 2) & np.asarray(chosen), sizes) & (corner != starts)
-        opposite = 2 * starts + np.repeat(sizes, sizes) - corner
-        return Polygons(self.offsets, self.indices[np.where(turned, opposite, corner)])
+        starts = self.offsets[:-1]
+        turned = ((sizes > 2) & np.asarray(chosen)).repeat(sizes)
+        sources = np.where(turned, (starts + self.offsets[1:]).repeat(sizes) - corner, corner)
+        firsts = starts[sizes > 0]
+        sources[firsts] = firsts
+        return Polygons(self.offsets, self.indices.take(sources))
 
     def fans(self) -> Triangulation:
         """Triangles from each face's first corner, which are right for a convex face."""

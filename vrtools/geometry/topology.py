@@ -87,7 +87,7 @@ def _run_offsets(keys: NDArray[Any]) -> Ints:
 
 def distinct_values(values: Ints) -> tuple[Ints, Ints]:
     """Like `np.unique` with `return_inverse`, but at once where all are the same, as they often are."""
-    if (values == values[:1]).all():
+    if not np.count_nonzero(values != values[:1]):  # For a few values, `any` takes far longer.
         return values[:1], np.zeros(len(values), np.intp)
     return np.unique(values, return_inverse=True)
 

@@ -1,12 +1,11 @@
 """Making faces agree with their neighbours, and face outward."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vrtools.geometry.arrays import Floats, Ints, Mask, dots
+from vrtools.geometry.arrays import Floats, Ints, Mask, dots, offsets_of
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import Polygons, polygon_areas
 from vrtools.geometry.topology import components, distinct_rows, pair_keys, shared_edges
@@ -78,15 +77,21 @@ def _oriented(mesh: Mesh, welded: Polygons, areas: Floats, part_offsets: Ints) -
     has_volume = abs(volumes) > 1e-9 * shell_areas**1.5
     closed = ~shells.one_sided & (largest_holes <= _LEAK * shell_areas) & has_volume
 
-    for start, end in pairwise(part_offsets.tolist()):
+    part_sizes = np.diff(part_offsets)
+    has_area = np.logical_or.reduce([column != 0 for column in areas.T])
+    flip &= np.repeat(_any_in_each(has_area, part_offsets), part_sizes)
+    for number in np.flatnonzero(_any_in_each(closed & (volumes < 0), part_offsets)):
+        start, end = part_offsets[number : number + 2]
         part = slice(start, end)
-        if not areas[part].any():
-            flip[part] = False
-        elif (volumes[part][closed[part]] < 0).any():
-            flip[part] ^= _inside_out(corners[part], shells.roots[part] - start, volumes[part], closed[part])
+        flip[part] ^= _inside_out(corners[part], shells.roots[part] - start, volumes[part], closed[part])
     if flip.any():
         mesh = mesh.replace(polygons=mesh.polygons.reversed(flip))
     return Oriented(mesh, closed)
+
+
+def _any_in_each(marks: Mask, offsets: Ints) -> Mask:
+    """Whether each run has a mark."""
+    return np.diff(offsets_of(marks)[offsets]) > 0
 
 
 def _inside_out(corners: Floats, shells: Ints, volumes: Floats, closed: Mask) -> Mask:

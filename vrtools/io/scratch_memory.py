@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-_LARGEST_KEPT = 30 << 20  # Bytes. glibc takes no notice of a block of over 32 MB.
+_LARGEST_KEPT = 8 << 20  # Bytes. The arrays of a batch are smaller.
 
 
 @cache

@@ -118,6 +118,6 @@ def one_sided(mesh: Mesh, surfaces: Sequence[Surface]) -> Mesh:
         return mesh
     if mesh.normals is not None:  # The backs need normals, and so vertices, of their own.
         return Mesh.join([mesh, mesh.take(doubled).flipped()])
-    backs = mesh.polygons.take(doubled).reversed()
+    backs = (mesh.polygons if doubled.all() else mesh.polygons.take(doubled)).reversed()
     polygons = Polygons.join([mesh.polygons, backs])
     return mesh.replace(polygons=polygons, slots=np.concatenate([mesh.slots, mesh.slots[doubled]]))

@@ -22,8 +22,10 @@ class TransformBaker:
 
     def baked(self, mesh: Mesh, surfaces: Sequence[Surface]) -> Painted:
         """The same look, in which the main texture of each surface has a transform that can be held."""
+        if mesh.uv is None:
+            return mesh, surfaces
         transforms = [self._to_bake(surface) for surface in surfaces]
-        if mesh.uv is None or set(transforms) <= {NO_TRANSFORM}:
+        if set(transforms) <= {NO_TRANSFORM}:
             return mesh, surfaces
         matrices = np.array(transforms)[np.repeat(mesh.slots, mesh.polygons.sizes)]
         corners = mesh.uv[mesh.polygons.indices]

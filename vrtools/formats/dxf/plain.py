@@ -5,6 +5,7 @@ Whatever `blocks.py` or `unused.py` would report, but for named views, makes a d
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ _FIRST_XDATA = 1000  # Of the codes.
 _POINTS = {*range(10, 19), *range(110, 113), *range(210, 214), *range(1010, 1014)}  # The codes of an x.
 
 
+@lru_cache(1024)
 def _integer(value: Any) -> int:
     return int(float(value))
 
@@ -124,14 +126,19 @@ def _check_header(header: Record) -> None:
 
 def _check_values(record: Record) -> None:
     """Raises `ValueError` for a value of the wrong type."""
-    codes = record.codes
-    for code, following, value in zip(codes, [*codes[1:], _FIRST_XDATA], record.values, strict=False):
-        if code in _TYPES and isinstance(value, str):
-            _TYPES[code](value)
+    for at, convert in _typed_places(tuple(record.codes)):
+        if isinstance(record.values[at], str):
+            convert(record.values[at])
+
+
+@lru_cache(256)
+def _typed_places(codes: tuple[int, ...]) -> list[tuple[int, Callable[[Any], object]]]:
+    """Where a record's codes, if they are in a sound order, ask for a type. Many have the same codes."""
+    for code, following in pairwise([*codes, _FIRST_XDATA]):
         lacks_y = code in _POINTS and following != code + 10
         follows_xdata = code >= _FIRST_XDATA > following
-        if lacks_y or follows_xdata:
-            raise _NotPlainError
+        _require(not lacks_y and not follows_xdata)
+    return [(at, _TYPES[code]) for at, code in enumerate(codes) if code in _TYPES]
 
 
 def _fields(record: Record) -> dict[int, Any]:

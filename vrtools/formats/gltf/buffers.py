@@ -126,7 +126,7 @@ class BufferBuilder:
             mesh, surfaces = self._baker.baked(mesh, surfaces)
             vertex_alpha = mesh.colours is not None and bool(mesh.colours[:, 3].min() < 255)
             primitives = []
-            with_tangents = any(map(has_normal_map, surfaces))
+            with_tangents = any(surface.maps and has_normal_map(surface) for surface in surfaces)
             for slot, primitive in self.primitives(mesh, with_tangents=with_tangents, morph=morph):
                 has_uv = "TEXCOORD_0" in primitive["attributes"]
                 primitives.append(

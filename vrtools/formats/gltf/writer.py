@@ -5,7 +5,7 @@ import json
 import math
 import struct
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -85,6 +85,16 @@ def _json_bytes(document: Json) -> bytes:
     return json.dumps(document, separators=(",", ":"), allow_nan=False, check_circular=False).encode()
 
 
+def _joints(nodes: Sequence[Node]) -> Floats:
+    """Each one's `joint`. Most are turned alike, or not at all."""
+    rotation = cache(transforms.rotation)
+    joints = np.tile(transforms.IDENTITY, (len(nodes), 1, 1))
+    if nodes:
+        joints[:, :3, :3] = [rotation(node.rotation) for node in nodes]
+        joints[:, :3, 3] = [node.position for node in nodes]
+    return joints
+
+
 def _node_entries(names: Sequence[str], rigids: Floats) -> Iterator[Json]:
     """Animation needs translation and rotation, so a matrix is never used."""
     matrices = Y_UP.write_matrix(rigids)
@@ -160,8 +170,7 @@ class SceneWriter:
         self._world = world
         self._roots: list[int] = []
         nodes = world.nodes
-        joints = np.reshape([node.joint for node in nodes], (-1, 4, 4))
-        entries = _node_entries([node.label for node in nodes], joints)
+        entries = _node_entries([node.label for node in nodes], _joints(nodes))
         self._numbers = {
             node: self.buffers.add("nodes", entry) for node, entry in zip(nodes, entries, strict=True)
         }

@@ -12,7 +12,6 @@ from vrtools.formats._writer.pictures import free_names
 from vrtools.formats._writer.uv_transforms import TransformBaker
 from vrtools.formats.obj.library import can_hold, write_library
 from vrtools.formats.options import WriteOptions
-from vrtools.geometry.arrays import Ints
 from vrtools.geometry.axes import Y_UP
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.normals import with_every_normal
@@ -41,7 +40,7 @@ def write(world: World, output: Output, options: WriteOptions) -> None:
     stem = file_word(output.path.stem)
     library = next(free_names(output, chain([f"{stem}.mtl"], (f"{stem}.{n}.mtl" for n in count(2)))))
     file.write(encode(f"mtllib {library}\n"))
-    firsts = np.ones(3, np.int64)  # The numbers of the next v, vt and vn.
+    next_numbers = {"v": 1, "vt": 1, "vn": 1}
     baker = TransformBaker(can_hold)
     for node, placed in copied_out(world, output.path):
         mesh, surfaces = baker.baked(with_every_normal(placed), node.surfaces)
@@ -51,8 +50,10 @@ def write(world: World, output: Output, options: WriteOptions) -> None:
                 materials[surface] = material_names.take(material_name(surface, rgb))
         file.write(encode(f"o {names.take(node.label)}\n"))
         file.writelines(_vertices(mesh))
+        firsts = {word: next_numbers[word] for word in _corner_parts(mesh)}
         file.writelines(_elements(mesh, [materials[surface] for surface in surfaces], firsts))
-        firsts[_corner_parts(mesh)] += len(mesh.vertices)
+        for word in firsts:
+            next_numbers[word] += len(mesh.vertices)
     write_library(output, library, materials, world.palette)
 
 
@@ -74,25 +75,29 @@ def _vertices(mesh: Mesh) -> Iterator[bytes]:
         yield from format_rows("vn %.6g %.6g %.6g\n", Y_UP.write(mesh.normals))
 
 
-def _corner_parts(mesh: Mesh) -> list[bool]:
+def _corner_parts(mesh: Mesh) -> list[str]:
     """Which of v, vt and vn it has."""
-    return [True, mesh.uv is not None, mesh.normals is not None]
+    parts = {"v": mesh.vertices, "vt": mesh.uv, "vn": mesh.normals}
+    return [word for word, rows in parts.items() if rows is not None]
 
 
-def _elements(mesh: Mesh, materials: list[str], firsts: Ints) -> Iterator[bytes]:
-    """Polygons grouped by material. Lines and points cannot have normals, nor points uv."""
+def _elements(mesh: Mesh, materials: list[str], firsts: dict[str, int]) -> Iterator[bytes]:
+    """Polygons grouped by material. Lines and points cannot have normals, nor points uv.
+
+    `firsts` has the number of the mesh's first v, and of its first vt and vn if it has those.
+    """
     for slot, polygons in _by_slot(mesh):
         yield encode(f"usemtl {materials[slot]}\n")
         is_face = polygons.sizes > 2
         if is_face.all():
-            yield from _element_lines(polygons, _corner_parts(mesh), firsts)
+            yield from _element_lines(polygons, firsts)
         else:
-            yield from _element_lines(polygons.take(is_face), _corner_parts(mesh), firsts)
-            yield from _element_lines(polygons.take(~is_face), [True, False, False], firsts)
+            yield from _element_lines(polygons.take(is_face), firsts)
+            yield from _element_lines(polygons.take(~is_face), {"v": firsts["v"]})
 
 
 def _by_slot(mesh: Mesh) -> Iterator[tuple[int, Polygons]]:
-    if (mesh.slots == mesh.slots[0]).all():
+    if mesh.slot_count == 1 or (mesh.slots == mesh.slots[0]).all():
         yield mesh.slots[0], mesh.polygons
         return
     order = np.argsort(mesh.slots, kind="stable")
@@ -100,8 +105,9 @@ def _by_slot(mesh: Mesh) -> Iterator[tuple[int, Polygons]]:
         yield mesh.slots[chosen[0]], mesh.polygons.take(chosen)
 
 
-def _element_lines(polygons: Polygons, parts: list[bool], firsts: Ints) -> Iterator[bytes]:
-    corner = "/".join("%d" if used else "" for used in parts).rstrip("/")
+def _element_lines(polygons: Polygons, firsts: dict[str, int]) -> Iterator[bytes]:
+    corner = "/".join(["%d" if word in firsts else "" for word in ("v", "vt", "vn")]).rstrip("/")
     sizes, template_of = distinct_values(polygons.sizes)
     templates = [_KEYWORDS.get(size, "f") + f" {corner}" * size + "\n" for size in sizes.tolist()]
-    return format_ragged(templates, template_of, polygons.indices[:, None] + firsts[parts], polygons.offsets)
+    numbers = polygons.indices[:, None] + list(firsts.values())
+    return format_ragged(templates, template_of, numbers, polygons.offsets)
