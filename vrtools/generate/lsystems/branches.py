@@ -64,9 +64,9 @@ class Branches:
         yield self._alone(np.flatnonzero(self._depths == 0), start)
         while self._queue:
             _, kind = heapq.heappop(self._queue)
-            columns = self._waiting.pop(kind).columns()
-            forks = columns[0].astype(np.intp)
-            states = columns[1:]
+            fields = self._waiting.pop(kind).drain()
+            forks = fields[0].astype(np.intp)
+            states = fields[1:]
             depths = self._depths[forks[0] + 1 : forks[0] + len(kind)]
             offsets = np.flatnonzero(depths == depths[:1]) + 1  # Of its own instructions.
             if len(forks) < _FEWEST:

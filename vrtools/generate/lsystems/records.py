@@ -48,20 +48,22 @@ class Table:
         else:
             self._singles += self._pack(*row)
 
-    def columns(self) -> Floats:
-        """All that was added, in no particular order."""
+    def drain(self) -> Floats:
+        """Take out all that was added, in no particular order. Each field is a row of the result."""
         singles = np.frombuffer(self._singles).reshape(-1, self._width).T
+        self._singles = bytearray()
         if not self._blocks:
             return singles
-        blocks = [tuple(singles), *self._blocks]
-        columns = np.empty((self._width, sum(len(block[0]) for block in blocks)))
-        start = 0
-        for block in blocks:
+        start = singles.shape[1]
+        fields = np.empty((self._width, start + sum(len(block[0]) for block in self._blocks)))
+        fields[:, :start] = singles
+        while self._blocks:
+            block = self._blocks.pop()
             stop = start + len(block[0])
-            for column, values in enumerate(block):
-                columns[column, start:stop] = values
+            for field, values in enumerate(block):
+                fields[field, start:stop] = values
             start = stop
-        return columns
+        return fields
 
 
 class Records:
@@ -112,10 +114,10 @@ class Records:
 
 def _in_order(table: Table, fields: np.dtype[np.void]) -> NDArray[np.void]:
     """Its rows by place, without the void ones."""
-    columns = table.columns()
-    places = columns[0]
+    rows = table.drain().T
+    places = rows[:, 0]
     order = np.argsort(places, kind="stable")[np.count_nonzero(places == NOWHERE) :]
-    return columns.T.take(order, axis=0).view(fields).ravel()
+    return np.ascontiguousarray(rows[order]).view(fields).ravel()
 
 
 def _check_size(values: Floats, where: object) -> None:
