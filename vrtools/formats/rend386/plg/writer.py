@@ -123,11 +123,15 @@ def _block(name: str, mesh: Mesh, descriptors: list[int]) -> Iterator[bytes]:
             numbers = np.hstack([numbers, extra])
     yield from format_rows(row + "\n", numbers)
 
-    # Polygons of one size and descriptor share a format string.
-    face_descriptors = np.array(descriptors, np.int64)[mesh.slots]
-    keys = mesh.polygons.sizes * _DESCRIPTOR_COUNT + face_descriptors
-    distinct_keys, format_numbers = distinct_values(keys)
+    # Polygons of one size and descriptor share a format string. Only the first of each run is looked up.
+    sizes = mesh.polygons.sizes
+    starts_run = np.ones(len(mesh), bool)
+    starts_run[1:] = (sizes[1:] != sizes[:-1]) | (mesh.slots[1:] != mesh.slots[:-1])
+    firsts = np.flatnonzero(starts_run)
+    keys = sizes[firsts] * _DESCRIPTOR_COUNT + np.array(descriptors, np.int64)[mesh.slots[firsts]]
+    distinct_keys, run_formats = distinct_values(keys)
     formats = [_polygon_format(*divmod(key, _DESCRIPTOR_COUNT)) for key in distinct_keys.tolist()]
+    format_numbers = run_formats.repeat(np.diff(firsts, append=len(mesh)))
     yield from format_ragged(formats, format_numbers, mesh.polygons.indices, mesh.polygons.offsets)
 
 
