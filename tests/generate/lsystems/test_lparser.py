@@ -113,6 +113,10 @@ def test_leaving_out_idle_instructions_changes_nothing(symbols):
     assert np.array_equal(quick.outlines.corners, full.outlines.corners)
 
 
+def test_an_argument_may_hold_a_bracket():
+    assert drawn(classic("F(2[F)F(3)[F(4)]F(2[F)")).segments.lengths.tolist() == [2, 3, 4, 2]
+
+
 def test_blocks_stand_upright_with_each_dialects_width(read):
     world = read("a.ls", classic("F"))
     assert assert_solid(world).volume == approx(100 * 10**2 / 2)

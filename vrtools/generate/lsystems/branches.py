@@ -26,7 +26,7 @@ class Cohort(NamedTuple):
 
     maths: Maths
     state: Sequence[Number]
-    instructions: Iterator[tuple[Number, int, Number, int]]  # Each one's place, and its row of `Program`.
+    instructions: Iterator[tuple[Number, int, Number, int]]  # The place and the `Program` row of each.
 
 
 class Branches:
@@ -47,14 +47,15 @@ class Branches:
         self._waiting: dict[bytes, Table] = {}
         self._queue: list[tuple[int, bytes]] = []  # A heap of those kinds, with the longest first.
 
-    def put_off(self, place: Number, state: tuple[Number, ...]) -> None:
-        """Note the turtles that have come to a FORK."""
-        fork = place if isinstance(place, int) else place.item(0)
+    def put_off(self, row: tuple[Number, ...]) -> None:
+        """Note the turtles that have come to a FORK. The row is its place, and then their state."""
+        fork = row[0] if type(row[0]) is int else row[0].item(0)
         kind = self._codes[fork : fork + self._lengths.item(fork)]
-        if kind not in self._waiting:
-            self._waiting[kind] = Table(1 + len(state))
+        table = self._waiting.get(kind)
+        if table is None:
+            table = self._waiting[kind] = Table(len(row))
             heapq.heappush(self._queue, (-len(kind), kind))
-        self._waiting[kind].add((place, *state))
+        table.add(row)
 
     def cohorts(self, start: Sequence[Number]) -> Iterator[Cohort]:
         """The turtle at the start, and then all that are put off meanwhile.
@@ -80,9 +81,8 @@ class Branches:
     def _alone(self, places: Ints, state: Sequence[Number]) -> Cohort:
         """A memory view gives Python numbers one at a time, with no list of them."""
         operations, amounts, relative = self._program.take(places)
-        return Cohort(
-            FloatMaths, state, zip(places.data, operations.data, amounts.data, relative.data, strict=True)
-        )
+        instructions = zip(places.data, operations.data, amounts.data, relative.data, strict=True)
+        return Cohort(FloatMaths, state, instructions)
 
     def _together(self, places: Ints, states: Floats) -> Cohort:
         """Both have a column for each turtle."""

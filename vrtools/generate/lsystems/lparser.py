@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 from math import pi, radians, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from vrtools.generate.lsystems.options import LsystemOptions, split_depth
 from vrtools.generate.lsystems.program import Command, Program
 from vrtools.generate.lsystems.rewriting import rewrite
 from vrtools.generate.lsystems.turtle import Turtle, walk
-from vrtools.geometry.arrays import Bytes, Floats, Ints, Mask, ranges
+from vrtools.geometry.arrays import Bytes, Floats, Ints, Mask, offsets_of, ranges
 from vrtools.io.files import Source
 
 _DEGREE = pi / 180
@@ -52,21 +53,20 @@ _BY_SYMBOL = {
 _KEPT = {*_BY_SYMBOL, *"*0123456789()_"}  # Any other symbol with no rule turns into `_`.
 
 # When the turtle points straight up or down, LPARSER skips `t` but not its argument, whose characters then
-# run as commands. They are marked by their top bit. Codes above ASCII also mark a fractional pass.
+# run as commands. They are marked by their top bit. A code above ASCII also marks a fractional pass.
 _STRAY = 128
-_SHRINK = 254
-_RESTORE = 255
+_SHRINK = 255
 _COMMANDS = {ord(symbol): command for symbol, command in _BY_SYMBOL.items()} | {
     ord("+") + _STRAY: Command(op.STRAY_YAW, -1),
     ord("-") + _STRAY: Command(op.STRAY_YAW, 1),
     ord(".") + _STRAY: Command(op.STRAY_RECORD),
     _SHRINK: Command(op.SHRINK),
-    _RESTORE: Command(op.RESTORE),
 }
-_OPERATIONS = bytes(_COMMANDS.get(code, Command(op.NOTHING)).operation for code in range(256))
+_IS_COMMAND = np.array([code in _COMMANDS for code in range(256)])
 _TAKES_ARGUMENT = np.array([code in _COMMANDS and _COMMANDS[code].per_argument != 0 for code in range(256)])
 _STRAYS = np.array([code + _STRAY if chr(code) in "+-." else 0 for code in range(256)], np.uint8)
 
+_CUT = b"\x80"  # No ASCII string holds this.
 _KEY_BYTES = 8  # The longest argument that fits in one integer.
 _KEY_MASKS = np.array([256**length - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
 
@@ -77,6 +77,14 @@ _CLASSIC_PALETTE = {
     for number, colour in enumerate(_TENTHS.split(), 1)
 }
 _KEYWORD_PALETTE = _CLASSIC_PALETTE | {1: (128, 128, 128), 14: (191, 191, 191), 15: (255, 255, 255)}
+
+
+class _Commands(NamedTuple):
+    """The commands of a string. One row each."""
+
+    program: Program
+    positions: Ints  # In the string.
+    has_argument: Mask
 
 
 def draw(source: Source, options: LsystemOptions) -> Drawing:
@@ -151,24 +159,37 @@ def _find_arguments(symbols: Bytes, source: Source) -> tuple[Ints, Ints]:
 
 
 def _compile(text: str, fraction: float, source: Source) -> Program:
-    """The turtle's instructions for a grown string."""
-    data = text.encode("ascii", "replace")
+    """The turtle's instructions for a grown string. It repeats, so each distinct piece is read once."""
+    pieces, sequence = _distinct_pieces(text.encode("ascii", "replace"))
+    distinct, positions, has_argument = _read_commands(b"".join(pieces), bool(fraction), source)
+    bounds = np.searchsorted(positions, offsets_of([len(piece) for piece in pieces]))
+    order = ranges(bounds[sequence], np.diff(bounds)[sequence])
+    order = order.take(op.live_instructions(distinct.operations.take(order), source.path))
+    program = distinct.take(order)
+    return _scale_partial_pass(program, has_argument[order], fraction) if fraction else program
+
+
+def _distinct_pieces(data: bytes) -> tuple[list[bytes], Ints]:
+    """The string cut before each branch: the distinct pieces, and which of them comes at each turn."""
+    pieces = data.replace(b"[", _CUT + b"[").split(_CUT)
+    numbers = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
+    if any(piece.rfind(b"(") > piece.rfind(b")") for piece in numbers):  # An argument may span a cut.
+        return [data], np.zeros(1, np.intp)
+    return list(numbers), np.fromiter(map(numbers.__getitem__, pieces), np.intp, len(pieces))
+
+
+def _read_commands(data: bytes, partly: bool, source: Source) -> _Commands:
+    """If the last pass was only `partly` made, each of its `@` signs is a SHRINK for now."""
     symbols = np.frombuffer(data, np.uint8).copy()
     opens, closes = _find_arguments(symbols, source)
     _blank_arguments(symbols, opens, closes)
-    if fraction:
-        signs = np.flatnonzero(symbols == ord("@"))
-        symbols[signs[::2]] = _SHRINK
-        symbols[signs[1::2]] = _RESTORE
-
-    operations = np.frombuffer(symbols.tobytes().translate(_OPERATIONS), np.uint8)
-    commands = np.flatnonzero(operations != op.NOTHING)
-    commands = commands.take(op.live_instructions(operations.take(commands), source.path))
-    has_argument = _mask_of(opens - 1, len(symbols)).take(commands)
-    live = np.flatnonzero(_mask_of(commands, len(symbols)).take(opens - 1))
-    arguments = _numbers(data, opens.take(live) + 1, closes.take(live))
-    program = op.translate(_COMMANDS, symbols.take(commands), np.flatnonzero(has_argument), arguments)
-    return _scale_partial_pass(program, has_argument, fraction) if fraction else program
+    if partly:
+        symbols[symbols == ord("@")] = _SHRINK
+    positions = np.flatnonzero(_IS_COMMAND.take(symbols))
+    has_argument = _mask_of(opens - 1, len(symbols))[positions]
+    arguments = _numbers(data, opens + 1, closes)
+    program = op.translate(_COMMANDS, symbols[positions], np.flatnonzero(has_argument), arguments)
+    return _Commands(program, positions, has_argument)
 
 
 def _blank_arguments(symbols: Bytes, opens: Ints, closes: Ints) -> None:
@@ -215,11 +236,13 @@ def _number(argument: bytes) -> float:
 def _scale_partial_pass(program: Program, has_argument: Mask, fraction: float) -> Program:
     """Scale the growth of a fractional pass. LPARSER scales the arguments of turns and moves twice."""
     operations, amounts, _ = program
-    within = np.cumsum((operations == op.SHRINK) | (operations == op.RESTORE)) % 2 == 1
+    signs = operations == op.SHRINK
+    within = np.cumsum(signs) % 2 == 1
+    operations = np.where(signs & ~within, np.uint8(op.RESTORE), operations)
     scalings = (
         within & ~has_argument & np.isin(operations, [op.SCALE_STEP, op.SCALE_ANGLE, op.SCALE_THICKNESS])
     )
     amounts = np.where(scalings, 1 + fraction * (amounts - 1), amounts)
     amounts[within & has_argument & (operations <= op.MOVE)] *= fraction**2
     amounts[operations == op.SHRINK] = fraction
-    return program._replace(amounts=amounts)
+    return program._replace(operations=operations, amounts=amounts)

@@ -57,7 +57,7 @@ def _slots(stems: list[_Faces], leaves: _Faces, style: Style) -> tuple[Ints, lis
     keys = 2 * colours
     keys[len(keys) - len(leaves.colours) :] += 1
     # Neighbours are mostly alike, so only the first of each run is looked up.
-    firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+    firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1) != 0)
     known_colours = np.where(np.isin(colours[firsts], known), colours[firsts], _UNKNOWN_COLOUR)
     used, slots = np.unique(2 * known_colours + keys[firsts] % 2, return_inverse=True)
     surfaces = []
@@ -80,8 +80,9 @@ def _as_stored(vertices: Floats) -> Floats:
 def _fans(outlines: Outlines) -> _Faces:
     """Polygons need not be flat, so they become triangles. Repeated corners give none."""
     triangles, owners = Polygons.sized(outlines.sizes, np.arange(len(outlines.corners))).fans()
-    areas = np.linalg.norm(triangle_areas(outlines.corners, triangles), axis=1)
-    sides = outlines.corners[triangles[:, 2]] - outlines.corners[triangles[:, 1]]
+    normals = triangle_areas(outlines.corners, triangles)
+    areas = np.sqrt(dots(normals, normals))
+    sides = np.diff(outlines.corners, axis=0).take(triangles[:, 1], axis=0)  # To each third corner.
     kept = areas > 1e-9 * np.maximum(dots(sides, sides), np.bincount(owners, areas)[owners])
     return _Faces(triangles[kept], outlines.colours[owners[kept]])
 

@@ -94,7 +94,7 @@ def _follow(cohort: Cohort, turtle: Turtle, branches: Branches, records: Records
                 if turtle.tropism:
                     frame = either(empty, frame, bend(frame, turtle.tropism, maths), maths)
         elif operation == op.FORK:
-            branches.put_off(place, (x, y, z, step, angle, thickness, colour, previous, *frame))
+            branches.put_off((place, x, y, z, step, angle, thickness, colour, previous, *frame))
         elif operation == op.PUSH:
             stack.append((x, y, z, step, angle, thickness, colour, previous, frame))
         elif operation == op.POP:
