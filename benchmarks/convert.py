@@ -65,6 +65,12 @@ def sheet(triangles: int) -> vrtools.Mesh:
     return vrtools.Mesh(mesh.vertices.round(4), mesh.polygons)
 
 
+def polyfaces(triangles: int) -> list[vrtools.Mesh]:
+    """The sheet, in parts whose vertices a DXF's 16-bit indices can number."""
+    mesh = sheet(triangles)
+    return [mesh.take(chosen) for chosen in np.array_split(np.arange(len(mesh)), len(mesh) // 30_000 + 1)]
+
+
 def torus(triangles: int) -> vrtools.Mesh:
     """Closed, so that a reader has to work out which way it faces."""
     side = round((triangles / 2) ** 0.5)
@@ -87,7 +93,7 @@ def layers(count: int) -> vrtools.World:
 
 
 class Case(NamedTuple):
-    shape: Callable[[int], vrtools.Mesh | vrtools.World]
+    shape: Callable[[int], vrtools.Mesh | list[vrtools.Mesh] | vrtools.World]
     count: int
     kind: str
     speed: float = 0  # How many times as fast as assimp it must be, to PLG and to OBJ.
@@ -103,6 +109,7 @@ CASES = [
     Case(sheet, 1_000_000, "3ds", 1),
     Case(sheet, 1_000_000, "raw", 1, is_lean=True),
     Case(sheet, 100_000, "dxf", 1),
+    Case(polyfaces, 100_000, "dxf"),
     Case(layers, 10_000, "dxf", LAYERS_SPEED),
 ]
 
@@ -111,6 +118,8 @@ def write_input(case: Case, path: Path) -> None:
     model = case.shape(case.count)
     if case.kind == "3ds":
         write_3ds(model, path)
+    elif case.shape is polyfaces:
+        write_polyfaces(model, path)
     else:
         vrtools.save(model if isinstance(model, vrtools.World) else vrtools.World.of(model), path)
 
@@ -131,6 +140,22 @@ def write_3ds(mesh: vrtools.Mesh, path: Path) -> None:
             chunk(0x4000, b"%d\0" % number + chunk(0x4100, chunk(0x4110, points) + chunk(0x4120, faces)))
         )
     path.write_bytes(chunk(0x4D4D, chunk(0x3D3D, b"".join(objects))))
+
+
+def write_polyfaces(meshes: list[vrtools.Mesh], path: Path) -> None:
+    def record(kind: str, values: dict[int, object]) -> str:
+        return "".join(f"{code:3}\n{value}\n" for code, value in ({0: kind} | values).items())
+
+    placed = {8: "sheet", 10: 0.0, 20: 0.0, 30: 0.0}
+    records = [record("SECTION", {2: "ENTITIES"})]
+    for mesh in meshes:
+        records.append(record("POLYLINE", placed | {66: 1, 70: 64, 71: len(mesh.vertices), 72: len(mesh)}))
+        for x, y, z in mesh.vertices.tolist():
+            records.append(record("VERTEX", placed | {10: x, 20: z, 30: y, 70: 192}))
+        for a, b, c in (mesh.triangulation.triangles + 1).tolist():
+            records.append(record("VERTEX", placed | {70: 128, 71: a, 72: b, 73: c}))
+        records.append(record("SEQEND", {}))
+    path.write_text("".join([*records, record("ENDSEC", {}), record("EOF", {})]))
 
 
 def run_cost(command: list[object], rounds: int = ROUNDS) -> tuple[float, float]:
