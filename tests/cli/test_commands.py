@@ -105,6 +105,16 @@ def test_rendering_needs_no_window_library(write):
     assert result.returncode == 0, result.stderr
 
 
+def test_a_small_conversion_imports_only_what_it_needs(write):
+    needless = ["zipfile", "vrtools.formats.obj.reader", "vrtools.scene.bodies"]
+    script = (
+        "import sys, vrtools.cli; vrtools.cli.main(sys.argv[1:], standalone_mode=False);"
+        f"print([name for name in {needless} if name in sys.modules])"
+    )
+    result = python("-c", script, "convert", write("a.raw", "0 0 0 1 0 0 0 1 0\n"), "a.obj")
+    assert result.stdout == "[]\n", result.stderr
+
+
 def test_a_file_that_a_python_script_leaves_open_is_written_out(write):
     write("log.py", "log = open('log.txt', 'w')\ndef on_load(stage):\n    log.write('loaded')\n")
     command = [sys.executable, "-m", "vrtools", "run", "fir", "--time", "0", "--script", "log.py"]
