@@ -7,13 +7,13 @@ import struct
 
 import pytest
 from coin import coin_figures, needs_coin, write_binary
+from inventor_samples import INVENTOR
 from pytest import approx
 from vrml_figures import figures
 
 import vrtools
 from vrtools import LimitError, VrtoolsError
 
-INVENTOR = "#Inventor V2.1 ascii\n"
 EVERYTHING = """#Inventor V2.1 ascii
 DEF top Separator {
   DEF view PerspectiveCamera { position 0 0 9 } SpotLight { dropOffRate 0.1 }
