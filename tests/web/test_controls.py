@@ -74,7 +74,7 @@ def test_the_mouse_looks_and_walks_and_a_drag_is_no_click(visitor):
     visitor.wait(0.1)
     assert (visitor.pan, visitor.variable("open")) == (pytest.approx(2), 0)
     visitor.page.mouse.wheel(0, -200)
-    visitor.page.wait_for_function("vrtools.viewer().position[2] > -5000", polling=20)
+    visitor.page.wait_for_function("() => vrtools.viewer().position[2] > -5000", polling=20)
     assert math.dist(visitor.position, START) == pytest.approx(900)
 
 

@@ -139,7 +139,7 @@ def test_the_address_names_a_camera_and_a_moment(open_page, page):
     tab.go_to("time=2&camera=back%20DOOR")
     assert tuple(tab.canvas()[50, 80]) == BLUE
     tab.go_to("time=nonsense&camera=none&stereo=odd")
-    tab.page.wait_for_function("player.world.simulation.elapsed > 2")
+    tab.page.wait_for_function("() => player.world.simulation.elapsed > 2")
 
 
 def test_a_lost_context_comes_back(open_page, page):
