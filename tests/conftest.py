@@ -6,12 +6,15 @@ import uuid
 
 import pytest
 from browser import CHROMIUM, Tab, chromium
+from bundled import read_world_or_copy
 from click.testing import CliRunner
 from corpus import NO_CORPUS
 from hypothesis import settings
 
 import vrtools
 from vrtools.cli import main
+from vrtools.formats.load import read_world
+from vrtools.physics.fitting.mesh_fit import fit_mesh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -32,9 +35,10 @@ def pytest_xdist_setupnodes():
 
 
 def pytest_collection_finish():
-    """Spare the collector from walking every module and test, again and again."""
+    """Spare the collector from walking every module, test and shared world, again and again."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -83,6 +87,41 @@ def run(write):
         return result
 
     return run
+
+
+@pytest.fixture
+def bundled_once(monkeypatch):
+    """Loading a bundled example gives a copy of the one that all the tests share."""
+    monkeypatch.setattr("vrtools.formats.load.read_world", read_world_or_copy)
+
+
+@pytest.fixture
+def loaded_once(monkeypatch):
+    """Loading a file again gives a copy of the first result: for a test whose inputs do not change."""
+    worlds = {}
+
+    def read_once(source, options):
+        key = source.path, options
+        if key not in worlds:
+            worlds[key] = read_world(source, options)
+        return worlds[key].copy()
+
+    monkeypatch.setattr("vrtools.formats.load.read_world", read_once)
+
+
+@pytest.fixture
+def fitted_once(monkeypatch):
+    """Primitives are fitted once to each shape: for a test that saves the same one many times."""
+    fits = {}
+
+    def fit_once(mesh, max_parts, tolerance, progress):
+        arrays = mesh.vertices, mesh.polygons.indices, mesh.polygons.sizes, mesh.slots
+        key = *(array.tobytes() for array in arrays), max_parts, tolerance
+        if key not in fits:
+            fits[key] = fit_mesh(mesh, max_parts, tolerance, progress)
+        return fits[key]
+
+    monkeypatch.setattr("vrtools.physics.rigid_bodies.fit_mesh", fit_once)
 
 
 @pytest.fixture

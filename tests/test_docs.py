@@ -26,7 +26,7 @@ BRIEF_FILM = "--fps", "0.25", "--size", "160x90"  # For the tutorial's.
 
 
 @pytest.fixture
-def follow(run, write, monkeypatch):
+def follow(run, write, bundled_once, monkeypatch):
     """Do what a page says, among the files of the folder named after it."""
     # The window has tests of its own.
     monkeypatch.setattr("vrtools.viewer.launch.open_window", lambda shop, *_, **__: shop.session.draw())

@@ -182,7 +182,7 @@ def played(path, time):
         ),
     ],
 )
-def test_baked_motion_is_valid_and_gives_the_poses_of_run(run, world, words, names):
+def test_baked_motion_is_valid_and_gives_the_poses_of_run(run, loaded_once, world, words, names):
     run("convert", world, "w.glb", "--animate", 3, *words)
     assert complaints("w.glb") == []
     for time in (0, 1.25, 3):

@@ -45,7 +45,7 @@ def test_check_fails_on_a_warning_and_info_does_not(run, write):
     assert "warning" in run("info", path).stderr
 
 
-def test_every_bundled_file_is_clean(run):
+def test_every_bundled_file_is_clean(run, bundled_once):
     assert "harbour: ok" in run("check", *[name for name in examples() if "." in name], "harbour").stdout
 
 

@@ -65,7 +65,7 @@ def serve_for_a_moment(file, **options):
 
 
 @pytest.mark.parametrize("name", [*commands(main, "vrtools"), *sorted(SCRIPTS.keys() - {"vrtools"})])
-def test_the_examples_run(name, shell, write, monkeypatch, tmp_path):
+def test_the_examples_run(name, shell, write, bundled_once, monkeypatch, tmp_path):
     frames = []  # The window has tests of its own.
     monkeypatch.setattr("vrtools.viewer.launch.open_window", lambda *given, **_: frames.append(given))
     monkeypatch.setattr("vrtools.serving.serve.serve", serve_for_a_moment)

@@ -8,6 +8,8 @@ import pytest
 import vrtools
 from vrtools.formats.registry import FORMATS
 
+pytestmark = pytest.mark.usefixtures("fitted_once")
+
 AWKWARD = [
     *["WALLS\\", "\\", "a\\ ", "\\\n", "a" * 199 + "\\b", "\\U+0041"],
     *["#a", "a#b", "*", "a//b", "/*a", "a;b", '"a', "'a", "a=b", "a,b", "{", "a}", "(a)", " [a", "../a"],

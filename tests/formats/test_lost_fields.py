@@ -212,7 +212,7 @@ def page_contents(world, path):
 
 
 @pytest.mark.parametrize("format", WRITERS)
-def test_each_field_comes_back_or_is_reported(format, tmp_path):
+def test_each_field_comes_back_or_is_reported(format, tmp_path, fitted_once):
     path = tmp_path / f"a.{format}"
     silent = []
     for name, case in cases().items():

@@ -38,7 +38,7 @@ def room(write):
 
 
 @pytest.mark.parametrize(("command", "suffix"), COMMANDS)
-def test_no_command_writes_over_any_kind_of_file_that_it_reads(run, room, command, suffix):
+def test_no_command_writes_over_any_kind_of_file_that_it_reads(run, room, loaded_once, command, suffix):
     run(*command.format(f"elsewhere{suffix}").split())
     before = contents(Path("w"))
     for name in FILES:

@@ -27,7 +27,7 @@ def undotted(table):
         pytest.param(DZZYLAND, True, marks=needs_corpus),
     ],
 )
-def test_a_converted_world_runs_as_the_original(write, file, dos):
+def test_a_converted_world_runs_as_the_original(write, bundled_once, file, dos):
     world = vrtools.load(file)
     warnings = " ".join(vrtools.save(world, "w.wld", dos=dos, scale=1))
     assert not any(word in warnings for word in ("animation", "machine", ".bob"))
