@@ -1,6 +1,7 @@
 """Small inputs whose right answers can be worked out by hand."""
 
 import struct
+from functools import reduce
 
 import numpy as np
 
@@ -44,7 +45,9 @@ def square(world, look, z=100, half=10, x=0, y=0):
 
 
 def where(image, colour):
-    return (image == colour).all(axis=2)
+    """A mask of the pixels that have this colour. One channel at a time is several times quicker."""
+    channels = np.moveaxis(image == colour, 2, 0)
+    return reduce(np.logical_and, channels)
 
 
 def box_of(mask):

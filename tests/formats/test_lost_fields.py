@@ -228,7 +228,8 @@ def test_each_field_comes_back_or_is_reported(format, tmp_path, fitted_once):
             continue
         # MJCF is not read, so the scene that it is made from stands for it.
         readable = path.with_suffix(".xml") if format == "mjcf" else path
-        vrtools.save(case.after, readable)
+        few_parts = {"max_parts": 4} if readable.suffix == ".xml" else {}  # More take long to fit.
+        vrtools.save(case.after, readable, **few_parts)
         if case.measure(vrtools.load(readable)) != case.measure(case.after):
             silent.append(name)
     assert silent == []

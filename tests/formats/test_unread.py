@@ -66,7 +66,7 @@ def test_a_batch_passes_over_an_unread_format_and_says_why(write, run):
     assert {name for name, result in results.items() if not result.error} == {"a.quad", "b.list"}
     assert results["a.quad"].target.name == "a.off"
     assert "a.x3dv" not in results and "this is X3D" in Path("r.csv").read_text()
-    assert "this is X3D" in run("convert", "in", "--to", "off", "--out-dir", "out").stderr
+    assert "this is X3D" in run("convert", "in", "--to", "off", "--out-dir", "out", "--jobs", 1).stderr
     assert "this is X3D" in run("check", "in", status=1).stderr
     assert not results.keys() & others.keys()
 

@@ -33,6 +33,7 @@ COMMANDS = [
 def room(write):
     for name, content in FILES.items():
         write(f"w/{name}", content)
+    write("w/more.wld", FILES["more.wld"] + "camera 1 0,0,-900\n")  # Choosing one takes time.
     write("w/all.ogre", 'show load("room.wld")')
     assert vrtools.load("w/room.wld").warnings == []
 

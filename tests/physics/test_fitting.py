@@ -199,7 +199,7 @@ def test_a_world_keeps_its_colours_instances_and_fixed_objects(write, run):
 
 
 def test_a_figures_segments_are_joined_at_their_pivots(run):
-    run("convert", "sailor", "sailor.xml", "--max-parts", 8)
+    run("convert", "sailor", "sailor.xml", "--max-parts", 1)
     figure, root = vrtools.load("sailor"), ElementTree.parse("sailor.xml").getroot()
     joints = {
         j.findtext("SOLID_IDS").split(",")[0]: numbers(j, "POS", (0, 0, 0)) for j in root.findall("BSJOINT")

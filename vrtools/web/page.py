@@ -7,6 +7,7 @@ import html
 import io
 import json
 import re
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -83,7 +84,7 @@ def page_of(world: World, output: Output, *, replay: Replay | None = None, serve
         controls_style=read_player_file("ui/controls.css") + read_player_file("ui/dialogs.css"),
         controls=read_player_file("ui/controls.html"),
         still=base64.b64encode(still).decode(),
-        player=_packed(player.encode()),
+        player=_packed_player(),
         data=_packed(json.dumps(data, separators=(",", ":"), allow_nan=False).encode()),
         glb=_packed(glb),
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
@@ -111,6 +112,12 @@ def _jpeg(picture: Bytes) -> bytes:
     file = io.BytesIO()
     Image.fromarray(picture).save(file, "JPEG", quality=_STILL_QUALITY, optimize=True)
     return file.getvalue()
+
+
+@cache
+def _packed_player() -> str:
+    """It is the same in every page, and compressing it takes longer than the rest of a small one."""
+    return _packed(bundle().encode())
 
 
 def _packed(data: bytes) -> str:
