@@ -44,6 +44,19 @@ def test_true_colour_adds_ambient_and_both_lights():
     assert draw(world)[50, 50].tolist() == [150, 75, 30]
 
 
+@pytest.mark.parametrize("size", [1e-12, 1e12])
+@pytest.mark.parametrize(
+    "light", [Light((0, 3**0.5 * 1e-30, -1e-30), True, 1), Light((0, 3**0.5 * 1e30, -1e30), False, 1)]
+)
+def test_light_is_the_same_whatever_an_objects_scale_and_a_lights_distance(size, light):
+    world = stage()
+    wall = Mesh(np.array([(-10, -10, 0), (10, -10, 0), (10, 10, 0), (-10, 10, 0)]) / size, [[0, 1, 2, 3]])
+    world.add(wall, position=(0, 0, 100), scale=size, surfaces=[Surface((200, 100, 40), two_sided=True)])
+    world.ambient = 0
+    world.lights = [light]
+    assert draw(world)[50, 50].tolist() == [100, 50, 20]
+
+
 def test_a_new_palette_shows():
     world = stage()
     renderer = Renderer(100, 100)

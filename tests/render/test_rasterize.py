@@ -1,10 +1,11 @@
 """Which pixels a polygon covers."""
 
+import math
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from samples import BLACK, BLUE, CUBE, EYE, RED, WHITE, box_of, polygon, solid, square, stage, where
 
@@ -26,10 +27,10 @@ def test_corners_land_where_the_projection_says(hidden):
     assert (box_of(where(image, RED)), where(image, RED).sum()) == ((55, 20, 75, 40), 400)
 
 
-def covered_exactly(corners):
-    """The top-left rule in whole numbers, for corners in quarter pixels from the picture's top left."""
-    y, x = np.mgrid[:100, :100] * 4 + 2
-    nudge = Fraction(1, 4096)
+def covered_exactly(corners, parts=4):
+    """The top-left rule in whole numbers, for corners in parts of a pixel from the picture's top left."""
+    y, x = np.mgrid[:100, :100] * parts + parts // 2
+    nudge = Fraction(1, 1 << 16)
     sides = [
         (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) + float((x1 - x0) * nudge**2 - (y1 - y0) * nudge)
         for (x0, y0), (x1, y1) in zip(corners, corners[1:] + corners[:1], strict=True)
@@ -48,6 +49,29 @@ def test_small_and_large_triangles_follow_the_top_left_rule(hidden, reach, data)
     world = stage()
     polygon(world, [(x / 4 - 50, 50 - y / 4, 100) for x, y in corners], solid(RED, two_sided=True))
     assert (where(draw(world, hidden), RED) == covered_exactly(corners)).all()
+
+
+@pytest.mark.parametrize("miss", [1, -1])
+@settings(max_examples=150)
+@given(
+    across=st.integers(1, 1900),
+    down=st.integers(2, 1900),
+    flip=st.sampled_from([1, -1]),
+    third=st.tuples(*[st.integers(0, 1900)] * 2),
+)
+def test_an_edge_that_misses_a_pixel_centre_by_the_least_possible_is_not_taken_to_touch_it(
+    miss, across, down, flip, third
+):
+    assume(math.gcd(across, down) == 1)
+    centre_y = miss * pow(across, -1, down) % down  # From the edge's start: their cross product is `miss`.
+    centre_x = (across * centre_y - miss) // down
+    centre = 50 * 256 + 128
+    corners = [
+        (centre + flip * (x - centre_x), centre + y - centre_y) for x, y in [(0, 0), (across, down), third]
+    ]
+    world = stage()
+    polygon(world, [(x / 256 - 50, 50 - y / 256, 100) for x, y in corners], solid(RED, two_sided=True))
+    assert (where(draw(world), RED) == covered_exactly(corners, parts=256)).all()
 
 
 @both_methods

@@ -90,7 +90,7 @@ def allocate_geometry_scratch(meshes: Meshes) -> GeometryScratch:
         visible=VisibleFaces(
             numbers=np.zeros(faces, np.uint32),
             styles=np.zeros(faces, np.int32),
-            outline_depths=np.zeros(faces, np.float64),
+            outline_depths=np.zeros(faces, np.float32),
             colours=np.zeros(3 * faces, np.uint32),
             corner_stride=faces,
         ),

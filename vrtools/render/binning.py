@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vrtools.render.buffers import Array, Batches, Record, StripScratch, Triangles
 from vrtools.render.jit.compile import inline, int64, macro, subroutine, uint64
 from vrtools.render.simd.memory import prefetch
-from vrtools.render.simd.vector import LANES, trailing_zeros, vmax, vmin
+from vrtools.render.simd.vector import LANES, trailing_zeros, vmax, vmin, where
 
 # A sort word has a triangle's number in its low half, and up to 32 bits of its key in the high half.
 _NUMBER_MASK = 0xFFFFFFFF
@@ -18,6 +18,7 @@ _KEY_BITS = 63
 _LARGEST_KEY = (1 << _KEY_BITS) - 1
 MAX_DIGIT_BITS = 11
 _PREFETCH_DISTANCE = 12  # In triangles.
+_CORNERS_DISTANCES = 2, 4  # Nearer, since the coverage says whether a triangle has corners.
 
 
 class _Keys(NamedTuple):
@@ -110,7 +111,12 @@ def fetch_triangle(triangles: Triangles, order: Array, at: int, zbuffer: bool) -
     prefetch(triangles.coverage, upcoming)
     if zbuffer:
         prefetch(triangles.stamp_depths, upcoming)
-    return sorted_triangle(order, at)
+    number = sorted_triangle(order, at)
+    if not triangles.coverage[number].stamp:  # Larger triangles come in crowds.
+        for distance in _CORNERS_DISTANCES:
+            nearer = sorted_triangle(order, vmin(at + distance, len(order) - 1))
+            prefetch(triangles.corners, where(triangles.coverage[nearer].stamp == 0, nearer, number))
+    return number
 
 
 @macro

@@ -140,8 +140,8 @@ class Scene(NamedTuple):
 
 # ---- Made for each frame ----
 
-# `positional` is the fourth, homogeneous coordinate: 1 for a point light and 0 for a direction.
-LIGHT = record_type(position=("f8", 3), positional="f8", intensity="f8")
+# Unless it is `positional`, its position is a unit vector toward it.
+LIGHT = record_type(position=("f8", 3), intensity="f4", positional="?")
 
 
 class Lighting(NamedTuple):
@@ -322,6 +322,7 @@ class Batch(NamedTuple):
 
     triangles: Triangles
     cursor: Record
+    capacity: int
 
 
 # How many triangles, and how many places in its bins, a batch needed; and how many faces were hidden.
@@ -339,6 +340,8 @@ class Batches(NamedTuple):
 
 
 # ---- The raster stages ----
+
+SPAN_STEP = 16  # The pixels of a row that are filled at a time, and so the spare ones that it needs.
 
 
 class Raster(NamedTuple):

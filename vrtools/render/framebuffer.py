@@ -8,9 +8,8 @@ from PIL import Image
 
 from vrtools.geometry.arrays import Bytes
 from vrtools.io import limits
-from vrtools.render.buffers import Raster
+from vrtools.render.buffers import SPAN_STEP, Raster
 from vrtools.render.colour import OPAQUE
-from vrtools.render.simd.vector import LANES
 
 _CACHE_LINE = 16  # In pixels.
 
@@ -24,7 +23,7 @@ class Framebuffer:
     def __init__(self, width: int, height: int) -> None:
         limits.IMAGE_SIDE.check(max(width, height))
         limits.IMAGE_PIXELS.check(width * height)
-        self.pitch = (width + LANES + _CACHE_LINE - 1) // _CACHE_LINE * _CACHE_LINE
+        self.pitch = (width + SPAN_STEP + _CACHE_LINE - 1) // _CACHE_LINE * _CACHE_LINE
         self.rows = np.full((height, self.pitch), OPAQUE, np.uint32)
         self._set_viewport(0, 0, width, height)
 

@@ -1,6 +1,7 @@
-"""Lighting: REND386 5's cosine rule, done in the world's frame so that both eyes can share the result."""
+"""Lighting: REND386 5's cosine rule, done in the world's frame so that both eyes can share the result.
 
-import math
+Places are in double precision. For directions, and the light that comes of them, single is enough.
+"""
 
 from vrtools.render.bitfields import (
     BAND_HUE_SHIFT,
@@ -26,7 +27,6 @@ from vrtools.render.buffers import (
     FaceScratch,
     Instance,
     Lighting,
-    Matrix,
     Record,
     Vector,
     VisibleFaces,
@@ -42,14 +42,15 @@ from vrtools.render.simd.vector import (
     lane_indices,
     mask_of,
     splat,
-    sqrt,
-    to_f64,
+    to_f32,
     to_i32,
     vmax,
     vmin,
     where,
 )
-from vrtools.render.transform import dot, normal_matrix, transform_point, vertices_of
+from vrtools.render.transform import dot, normal_matrix, scaled, transform_point, unit, vector_of, vertices_of
+
+_Linear = tuple[Vector, Vector, Vector]  # A matrix with no translation.
 
 _LEVEL_BITS = 7
 _FULL_LEVEL = 1 << _LEVEL_BITS  # REND386 counts light in whole 128ths.
@@ -60,22 +61,18 @@ _VALUES_PER_PHASE_BITS = 4  # A band's phase moves one step for each 16 of the d
 
 @inline
 def _cosine(light: Record, point: Vector, normal: Vector) -> Lanes:
-    """The cosine of the angle between a normal of any length and the way to the light."""
-    to_light = (
-        light.position[0] - light.positional * point[0],
-        light.position[1] - light.positional * point[1],
-        light.position[2] - light.positional * point[2],
-    )
-    squared_lengths = dot(to_light, to_light) * dot(normal, normal)
-    defined = (squared_lengths > 0) & (squared_lengths < math.inf)
-    return where(defined, dot(to_light, normal) / sqrt(squared_lengths), 1.0)
+    """The cosine of the angle between a unit normal and the way to the light, or 1 if either is lacking."""
+    if not light.positional:
+        return vmin(dot(normal, vector_of(light.position)), 1.0)
+    x, y, z = unit((light.position[0] - point[0], light.position[1] - point[1], light.position[2] - point[2]))
+    return vmin(dot(normal, (to_f32(x), to_f32(y), to_f32(z))), 1.0)
 
 
 @inline
 def _diffuse(lighting: Lighting, surface: Rows, point: Vector, normal: Vector) -> Lanes:
     """The colours of lit surfaces: true colours dimmed, or the palette's shades."""
-    brightness = splat(lighting.ambient)
-    level = splat(_FULL_LEVEL * lighting.ambient + _NUDGE)
+    brightness = splat(to_f32(lighting.ambient))
+    level = splat(to_f32(_FULL_LEVEL * lighting.ambient + _NUDGE))
     for i in range(len(lighting.lights)):
         light = lighting.lights[i]
         cosine = vmax(_cosine(light, point, normal), 0.0)
@@ -101,14 +98,18 @@ def _band_style(light: Record, surface: Rows, point: Vector, normal: Vector) -> 
 
 
 @inline
-def _world_normal(to_normal: Matrix, attributes: Rows, sign: Lanes) -> Vector:
-    """The normals of faces or vertices, not of unit length. `sign` is -1 for their backs."""
-    normal = to_f64(attributes.nx), to_f64(attributes.ny), to_f64(attributes.nz)
-    return (
-        sign * dot(to_normal[0], normal),
-        sign * dot(to_normal[1], normal),
-        sign * dot(to_normal[2], normal),
-    )
+def _to_normal(instance: Instance) -> _Linear:
+    """The transform for normals, which keeps them from growing too long or short for single precision."""
+    x, y, z = normal_matrix(instance.to_world, instance.obj.mirrored)
+    factor = 1 / (instance.obj.max_scale * instance.obj.max_scale)
+    return scaled(x, factor), scaled(y, factor), scaled(z, factor)
+
+
+@inline
+def _world_normal(to_normal: _Linear, attributes: Rows) -> Vector:
+    """The unit normals of faces or vertices; NaN where there is none."""
+    normal = attributes.nx, attributes.ny, attributes.nz
+    return unit((dot(to_normal[0], normal), dot(to_normal[1], normal), dot(to_normal[2], normal)))
 
 
 @macro
@@ -126,7 +127,7 @@ def _first_corners(cluster: Cluster, first: int, present: Lanes) -> Lanes:
 def light_faces(lighting: Lighting, instance: Instance, cluster: Cluster, faces: FaceScratch) -> None:
     """Flat shading: light each visible face at its polygon's first corner, unless the other eye has."""
     obj = instance.obj
-    to_normal = normal_matrix(instance.to_world, obj.mirrored)
+    to_normal = _to_normal(instance)
     point = splat(0.0), splat(0.0), splat(0.0)  # Any will do for directional lights.
     for first in range(0, cluster.face_count, LANES):
         group = uint64(first // LANES)
@@ -140,8 +141,9 @@ def light_faces(lighting: Lighting, instance: Instance, cluster: Cluster, faces:
         if lighting.any_positional:
             corners = _first_corners(cluster, first, present)
             point = transform_point(instance.to_world, vertices_of(cluster, corners))
+        front_normal = _world_normal(to_normal, attributes)
         for back in range(1 + obj.two_sided):
-            normal = _world_normal(to_normal, attributes, 1.0 - 2 * back)
+            normal = scaled(front_normal, -1.0) if back else front_normal
             colour = where(kind == LIT, _diffuse(lighting, surface, point, normal), surface.colour)
             style = to_i32(splat(0))
             if obj.banded:
@@ -181,7 +183,7 @@ def light_corners(
 ) -> None:
     """Gouraud shading: light each corner by its vertex's normal, if any, and multiply by its colour."""
     obj = instance.obj
-    to_normal = normal_matrix(instance.to_world, obj.mirrored)
+    to_normal = _to_normal(instance)
     for first in range(0, count, LANES):
         numbers = load(visible.numbers, first)
         flat_colour = load(visible.colours, first)
@@ -190,11 +192,11 @@ def light_corners(
         vertices = face.a, face.b, face.c
         surface = gather_rows(instance.surfaces, gather_fields(cluster.face_attributes, numbers).slot)
         kind = surface.flags & KIND_MASK
-        sign = 1.0 - 2 * to_f64(load(faces.shows_back, numbers)) if obj.two_sided else splat(1.0)
+        sign = to_f32(1 - 2 * load(faces.shows_back, numbers)) if obj.two_sided else to_f32(splat(1.0))
         for corner in range(3):
             vertex = vertices[corner]
             attributes = gather_rows(cluster.vertex_attributes, vertex)
-            normal = _world_normal(to_normal, attributes, sign)
+            normal = scaled(_world_normal(to_normal, attributes), sign)
             colour = flat_colour
             lit = (kind == LIT) & (dot(normal, normal) > 0)
             if mask_of(lit):

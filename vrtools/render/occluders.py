@@ -108,7 +108,7 @@ def _cover(view: View, tiles: OcclusionMap, box: Box, corners: Record, key: int)
     a, b, c = triple(corners.w)
     if hides(tiles.ranks, box, depth_rank(vmax(vmax(a, b), c)) if view.zbuffer else key):
         return
-    deepest = to_f64(vmin(vmin(a, b), c))
+    deepest = vmin(vmin(a, b), c)
     edges = edges_of(triple(corners.x), triple(corners.y))
     depth, margin = depth_plane(triple(corners.x), triple(corners.y), (a, b, c))
     for row in range(box.top // TILE_HEIGHT, (box.bottom + TILE_HEIGHT - 1) // TILE_HEIGHT):

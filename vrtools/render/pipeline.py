@@ -38,7 +38,7 @@ from vrtools.render.lines import set_up_lines
 from vrtools.render.occlusion import cluster_hidden
 from vrtools.render.project import project_columns, project_rows
 from vrtools.render.rasterize import rasterize
-from vrtools.render.simd.memory import atomic_next
+from vrtools.render.simd.memory import atomic_next, tail
 from vrtools.render.simd.vector import LANES
 from vrtools.render.sort_keys import find_outline_depths, object_key
 from vrtools.render.transform import compose, matrix_of, transform_point, vector_of
@@ -73,7 +73,7 @@ def _draw_piece(
     """An object, or one part of a large one."""
     obj = scene.objects[piece.object]
     to_world = compose(matrix_of(frame.poses[obj.node]), matrix_of(obj.geometry_matrix))
-    instance = Instance(obj, to_world, scene.surfaces[obj.first_slot :])
+    instance = Instance(obj, to_world, tail(scene.surfaces, obj.first_slot))
     object_views = scratch.object_views
     for eye in range(len(frame.views)):
         scratch.cursors[eye].object = piece.object
@@ -192,13 +192,13 @@ def _cluster_of(meshes: Meshes, header: Record) -> Cluster:
     face = header.first_face
     return Cluster(
         header=header,
-        x=meshes.x[vertex:],
-        y=meshes.y[vertex:],
-        z=meshes.z[vertex:],
-        vertex_attributes=meshes.vertex_attributes[vertex:],
-        faces=meshes.faces[face:],
-        face_attributes=meshes.face_attributes[face:],
-        outlines=meshes.outlines[header.first_outline :],
+        x=tail(meshes.x, vertex),
+        y=tail(meshes.y, vertex),
+        z=tail(meshes.z, vertex),
+        vertex_attributes=tail(meshes.vertex_attributes, vertex),
+        faces=tail(meshes.faces, face),
+        face_attributes=tail(meshes.face_attributes, face),
+        outlines=tail(meshes.outlines, header.first_outline),
         vertex_count=int64(header.vertex_count),
         face_count=int64(header.face_count),
         smooth=header.smooth,
@@ -212,10 +212,10 @@ def _batch_of(batches: Batches, cursor: Record) -> Batch:
     every = batches.triangles
     start = cursor.batch * batches.capacity
     triangles = Triangles(
-        every.entries[start : start + batches.capacity],
-        every.coverage[start:],
-        every.stamp_depths[start:],
-        every.corners[start:],
-        every.sources[start:],
+        tail(every.entries, start),
+        tail(every.coverage, start),
+        tail(every.stamp_depths, start),
+        tail(every.corners, start),
+        tail(every.sources, start),
     )
-    return Batch(triangles, cursor)
+    return Batch(triangles, cursor, batches.capacity)

@@ -1,7 +1,8 @@
 """Rasterizing: stamps and spans to pixels, eight at a time.
 
-Each step reads and rewrites all eight, covered or not, so rows need LANES spare pixels at the end. Flat,
-opaque triangles have two loops of their own, for speed; `_fill_interpolated` is the general one.
+A loop whose length the processor cannot predict costs more than some pixels do. So a step takes two rows of a
+stamp, or sixteen pixels of a span. It reads and rewrites them all, covered or not, so rows need spare pixels
+at the end. `_fill_interpolated` is the general loop; flat, opaque triangles have two of their own, for speed.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from vrtools.render.bitfields import (
     STAMP_ROW_SHIFT,
     TRANSLUCENT,
 )
-from vrtools.render.buffers import FIRST_TRIANGLE, Array, Record, Strip, Triangles, Vector, View
+from vrtools.render.buffers import FIRST_TRIANGLE, SPAN_STEP, Array, Record, Strip, Triangles, Vector, View
 from vrtools.render.edges import Edges, depth_plane, edges_of, span, value_at
 from vrtools.render.fragment import (
     Paint,
@@ -32,7 +33,6 @@ from vrtools.render.simd.vector import (
     LANES,
     lane,
     lane_indices,
-    lanes_in,
     splat,
     to_f32,
     to_f64,
@@ -41,6 +41,8 @@ from vrtools.render.simd.vector import (
     vmin,
 )
 from vrtools.render.stamp import STAMP_SIDE
+
+_SIGN_BIT = 31
 
 
 class Scan(NamedTuple):
@@ -78,43 +80,49 @@ def rasterize(view: View, bands: Array, strip: Strip, triangles: Triangles, numb
 @inline
 def fill_span(strip: Strip, row_start: int, x: int, right: int, paint: Paint) -> None:
     """Set the pixels of a row from `x` up to `right`."""
-    while x + LANES < right:
-        write_all(strip, row_start + x, paint)
-        x += LANES
-    write(strip, row_start + x, lane_indices() < right - x, paint)
+    while x + SPAN_STEP < right:
+        for offset in range(0, SPAN_STEP, LANES):
+            write_all(strip, row_start + x + offset, paint)
+        x += SPAN_STEP
+    for offset in range(0, SPAN_STEP, LANES):
+        write(strip, row_start + x + offset, lane_indices() + offset < right - x, paint)
 
 
 @inline
 def _fill_stamp(strip: Strip, coverage: Record, depth: Record, owner: int, zbuffer: bool) -> None:
-    """Two rows at a step, since a loop of varying length costs more than an empty row does."""
     style = int64(coverage.style)
     paint = Paint(int64(coverage.colour), owner)
     x = (style >> STAMP_COLUMN_SHIFT) & STAMP_COLUMN_MASK
-    top = (style >> STAMP_ROW_SHIFT) - strip.top  # Rows are counted from the strip's first.
-    last_row = strip.bottom - strip.top - 1
-    y = vmax(top, 0)
-    rows_above = y - top
-    rows_below = vmax(y + STAMP_SIDE - 1 - last_row, 0)
-    stamp = uint64(coverage.stamp) >> uint64(rows_above * STAMP_SIDE)
-    stamp &= ~uint64(0) >> uint64(rows_below * STAMP_SIDE)
+    top = style >> STAMP_ROW_SHIFT
+    y = vmax(top, strip.top)
+    rows_inside = vmin(strip.bottom - y, STAMP_SIDE)
+    stamp = uint64(coverage.stamp) >> uint64((y - top) * STAMP_SIDE)
+    stamp &= ~uint64(0) >> uint64((STAMP_SIDE - rows_inside) * STAMP_SIDE)
+
+    w_per_y = depth.per_y
+    margin = depth.margin
+    w = to_f32(lane_indices()) * depth.per_x + (depth.w + w_per_y * to_f32(y - top))
+    upper = (y - strip.top) * strip.pitch + x
+    lowest = (strip.bottom - 1 - strip.top) * strip.pitch + x
     while True:
-        for row in (y, vmin(y + 1, last_row)):
-            at = row * strip.pitch + x
-            covered = lanes_in(stamp)
+        bits = to_i32(splat(stamp))
+        lower = vmin(upper + strip.pitch, lowest)
+        for at, first_bit in ((upper, 0), (lower, STAMP_SIDE)):
+            covered = bits << (_SIGN_BIT - first_bit - lane_indices()) < 0
             if zbuffer:
-                w = to_f32(lane_indices()) * depth.per_x + (depth.w + depth.per_y * to_f32(row - top))
-                covered = depth_test(strip.depths, at, covered, w, style, depth.margin)
+                covered = depth_test(strip.depths, at, covered, w, style, margin)
+                w += w_per_y
             write(strip, at, covered, paint)
-            stamp >>= uint64(STAMP_SIDE)
+        stamp >>= uint64(2 * STAMP_SIDE)
         if not stamp:
             return
-        y += 2
+        upper += 2 * strip.pitch
 
 
 @inline
 def triple(values: Array) -> Vector:
-    """One value for each corner."""
-    return values[0], values[1], values[2]
+    """One value for each corner, in double precision."""
+    return to_f64(values[0]), to_f64(values[1]), to_f64(values[2])
 
 
 @inline
@@ -122,8 +130,8 @@ def start_scan(corners: Record, strip: Strip) -> Scan:
     """The edges of a triangle, and its rows in a strip."""
     y = triple(corners.y)
     a, b, c = y
-    top = first_pixel(to_f64(vmin(vmin(a, b), c)), float(strip.top), float(strip.bottom))
-    bottom = first_pixel(to_f64(vmax(vmax(a, b), c)), float(strip.top), float(strip.bottom))
+    top = first_pixel(vmin(vmin(a, b), c), float(strip.top), float(strip.bottom))
+    bottom = first_pixel(vmax(vmax(a, b), c), float(strip.top), float(strip.bottom))
     return Scan(edges_of(triple(corners.x), y), top, bottom)
 
 
@@ -144,13 +152,16 @@ def _fill_flat(view: View, bands: Array, strip: Strip, coverage: Record, corners
             if not zbuffer:
                 fill_span(strip, row_start, x, right, paint)
                 continue
-            w = to_f64(lane_indices()) * depth.per_x + value_at(depth, x, y)
+            first_w = value_at(depth, x, y)  # Only this needs double precision, to cross the screen.
             while True:
-                covered = lane_indices() < right - x
-                passed = depth_test(strip.depths, row_start + x, covered, to_f32(w), style, margin)
-                write(strip, row_start + x, passed, paint)
-                x += LANES
-                w += depth.per_x * LANES
+                for offset in range(0, SPAN_STEP, LANES):
+                    columns = lane_indices() + offset
+                    at = row_start + x + offset
+                    w = to_f32(columns) * depth.per_x + first_w
+                    passed = depth_test(strip.depths, at, columns < right - x, w, style, margin)
+                    write(strip, at, passed, paint)
+                x += SPAN_STEP
+                first_w += depth.per_x * SPAN_STEP
                 if x >= right:
                     break
 

@@ -89,7 +89,7 @@ def polygon_key(call: DrawCall, w: Lanes) -> Lanes:
     """The whole key for a polygon that is sorted at this w."""
     _, obj, object_view = call
     if obj.depth_type & AS_UNIT:
-        nearness = (object_view.far - 1 / w) / (2 * obj.radius) * _NEAREST_IN_UNIT
+        nearness = (object_view.far - 1 / to_f64(w)) / (2 * obj.radius) * _NEAREST_IN_UNIT
         return object_view.key | to_i64(to_i32(vmin(vmax(nearness, 0.0), _NEAREST_IN_UNIT)))
     return object_view.key | _w_field(w)
 
@@ -107,10 +107,10 @@ def triangle_depths(call: DrawCall, w: Vector) -> Lanes:
     """The w to sort triangles by: the deepest corner's, or the average depth's; negative past yon."""
     a, b, c = w
     if call.obj.depth_type & BY_AVERAGE:
-        sort_w = 3 / (1 / to_f64(a) + 1 / to_f64(b) + 1 / to_f64(c))
+        sort_w = to_f32(3 / (1 / to_f64(a) + 1 / to_f64(b) + 1 / to_f64(c)))
     else:
-        sort_w = to_f64(vmin(vmin(a, b), c))
-    nearest = to_f64(vmax(vmax(a, b), c))
+        sort_w = vmin(vmin(a, b), c)
+    nearest = vmax(vmax(a, b), c)
     return where(nearest * call.eye_view.yon < 1, _PAST_YON, sort_w)
 
 

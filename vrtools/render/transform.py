@@ -3,7 +3,7 @@
 from vrtools.render.buffers import Array, Cluster, Matrix, MatrixRow, Vector
 from vrtools.render.jit.compile import inline
 from vrtools.render.simd.memory import load
-from vrtools.render.simd.vector import Lanes
+from vrtools.render.simd.vector import Lanes, sqrt
 
 
 @inline
@@ -38,6 +38,18 @@ def vertices_of(cluster: Cluster, at: Lanes) -> Vector:
 def dot(a: Vector | MatrixRow, b: Vector | MatrixRow) -> float:
     """The dot product of the first three components."""
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
+def scaled(vector: Vector | MatrixRow, factor: Lanes) -> Vector:
+    """A vector times a number."""
+    return vector[0] * factor, vector[1] * factor, vector[2] * factor
+
+
+@inline
+def unit(vector: Vector) -> Vector:
+    """At unit length. A zero vector gives NaN."""
+    return scaled(vector, 1 / sqrt(dot(vector, vector)))
 
 
 @inline

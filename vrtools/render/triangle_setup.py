@@ -18,7 +18,7 @@ from vrtools.render.bitfields import (
 from vrtools.render.buffers import Array, Batch, Cluster, Corner, DrawCall, GeometryScratch, Vector, View
 from vrtools.render.clip import clip, projected_corner, set_corner
 from vrtools.render.colour import OPAQUE
-from vrtools.render.edges import depth_plane, edges_of, value_at
+from vrtools.render.edges import depth_plane
 from vrtools.render.jit.compile import inline, int64, subroutine, uint64
 from vrtools.render.project import first_pixel
 from vrtools.render.simd.memory import compress_store, gather_fields, gather_rows, load
@@ -31,15 +31,13 @@ from vrtools.render.simd.vector import (
     mask_of,
     popcount,
     splat,
-    to_f32,
-    to_f64,
     trailing_zeros,
     vmax,
     vmin,
     where,
 )
 from vrtools.render.sort_keys import TRANSLUCENT_LAST, polygon_key, triangle_depths
-from vrtools.render.stamp import STAMP_SIDE, Box, bounding_box, stamps_of
+from vrtools.render.stamp import Box, bounding_box, counted_from, fits_stamp, stamps_of
 from vrtools.render.transform import matrix_of, transform_point, vertex_of
 from vrtools.scene.node import BEHIND
 
@@ -125,11 +123,13 @@ def _add_unclipped(
     batch: Batch, view: View, wanted: int, corners: _Corners, box: Box, state: FillState
 ) -> None:
     """Add the triangles in the mask `wanted`, as stamps where they are small and of one opaque colour."""
-    out, cursor = batch
+    out, cursor, capacity = batch
     x, y, w, colours = corners
-    height = box.bottom - box.top
-    small = wanted & mask_of((box.right - box.left <= STAMP_SIDE) & (height <= STAMP_SIDE))
-    stamp = stamps_of(edges_of(x, y), box.left, box.top, where(lanes_in(small), height, 0), view.width)
+    stamp_x = counted_from(x, box.left)
+    stamp_y = counted_from(y, box.top)
+    small = wanted & mask_of(fits_stamp(stamp_x) & fits_stamp(stamp_y))
+    height = where(lanes_in(small), box.bottom - box.top, 0)
+    stamp = stamps_of(stamp_x, stamp_y, box.right - box.left, height)
     empty = small & mask_of(stamp == 0)
     wanted &= ~empty
     stamped = 0 if view.occluder_size else small & mask_of((state.style & NEEDS_SPANS) == 0)
@@ -137,16 +137,14 @@ def _add_unclipped(
     style = where(lanes_in(stamped), state.style | stamp_place, state.style)
 
     count = cursor.triangles
-    at = vmin(count, len(out.entries) - LANES)
+    at = vmin(count, capacity - LANES)
     first_strip = box.top >> view.strip_shift
     last_strip = (box.bottom - 1) >> view.strip_shift
     compress_store(out.entries, at, wanted, (state.key, first_strip, last_strip))
     compress_store(out.coverage, at, wanted, (where(lanes_in(stamped), stamp, 0), colours[0], style))
     if wanted & stamped and view.zbuffer:
-        plane, margin = depth_plane(x, y, w)
-        start = value_at(plane, to_f64(box.left), to_f64(box.top))
-        stamp_depth = to_f32(start), to_f32(plane.per_x), to_f32(plane.per_y), to_f32(margin)
-        compress_store(out.stamp_depths, at, wanted, stamp_depth)
+        plane, margin = depth_plane(stamp_x, stamp_y, w)
+        compress_store(out.stamp_depths, at, wanted, (plane.at_origin, plane.per_x, plane.per_y, margin))
     if wanted & ~stamped:
         compress_store(out.corners, at, wanted, (*x, *y, *w, *colours))
     if view.shaded:
@@ -183,13 +181,13 @@ def _add_clipped(batch: Batch, view: View, clipper: Array, winding: float, state
 @subroutine
 def add_triangle(batch: Batch, view: View, corners: tuple[Corner, Corner, Corner], state: FillState) -> None:
     """Add one triangle that is inside the guard band, to be filled by spans."""
-    out, cursor = batch
+    out, cursor, capacity = batch
     a, b, c = corners
     top = first_pixel(vmin(vmin(a.y, b.y), c.y), 0.0, float(view.height))
     bottom = first_pixel(vmax(vmax(a.y, b.y), c.y), 0.0, float(view.height))
     if top >= bottom:
         return
-    at = uint64(vmin(cursor.triangles, len(out.entries) - 1))
+    at = uint64(vmin(cursor.triangles, capacity - 1))
     cursor.triangles += 1
 
     entry = out.entries[at]

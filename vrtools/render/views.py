@@ -1,12 +1,13 @@
 """What is packed afresh for each frame: each eye's view, and the lights."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
 
-from vrtools.geometry.arrays import Floats, triple
+from vrtools.geometry.arrays import Floats, Triple, triple
 from vrtools.io.images import CLASSIC_SCREEN
 from vrtools.render.buffers import LIGHT, VIEW, Array, Lighting
 from vrtools.render.colour import WHITE
@@ -108,6 +109,13 @@ def lights_of(world: World, camera: Camera, effects: Effects) -> list[Light]:
 
 def pack_lighting(lights: Sequence[Light], ambient: float, lit_shades: Array) -> Lighting:
     """For the geometry stages, to which every light is white."""
-    rows = [(light.world_position, not light.directional, light.intensity) for light in lights]
+    rows = [(_place_of(light), light.intensity, not light.directional) for light in lights]
     any_positional = not all(light.directional for light in lights)
     return Lighting(np.array(rows, LIGHT), float(ambient), any_positional, lit_shades)
+
+
+def _place_of(light: Light) -> Triple:
+    """Its position, or the unit vector toward it. One with no direction has NaN, and so lights every face."""
+    x, y, z = light.world_position
+    length = (math.hypot(x, y, z) or math.nan) if light.directional else 1
+    return x / length, y / length, z / length

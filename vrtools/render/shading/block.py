@@ -4,9 +4,9 @@ from vrtools.render.buffers import Array, Vector
 from vrtools.render.edges import Gradient
 from vrtools.render.jit.compile import inline, uint64
 from vrtools.render.shading.buffers import Block
-from vrtools.render.shading.maths import scaled
 from vrtools.render.simd.memory import gather_rows, load
 from vrtools.render.simd.vector import ALL_LANES, Lanes, lane, lane_indices, mask_of, splat, to_f32
+from vrtools.render.transform import scaled
 
 
 @inline

@@ -16,11 +16,11 @@ from vrtools.render.shading.buffers import (
     Material,
     Shader,
 )
-from vrtools.render.shading.maths import normalized, plus, power, saturate, scaled
+from vrtools.render.shading.maths import normalized, plus, power, saturate
 from vrtools.render.shading.shadow_filter import unshadowed_share
 from vrtools.render.simd.memory import load, store
 from vrtools.render.simd.vector import Lanes, bits_as_float, mask_of, splat, to_f32, vmax, vmin
-from vrtools.render.transform import dot, matrix_of
+from vrtools.render.transform import dot, matrix_of, scaled
 
 # A highlight fades out below this cosine, or it would end in a hard line where the light does.
 _GRAZING = 0.125

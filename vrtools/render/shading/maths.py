@@ -13,7 +13,7 @@ from vrtools.render.simd.vector import (
     vmax,
     vmin,
 )
-from vrtools.render.transform import dot
+from vrtools.render.transform import dot, scaled
 
 MANTISSA_BITS = 23
 ONE_AS_BITS = 127 << MANTISSA_BITS
@@ -25,12 +25,6 @@ _LEAST_EXPONENT = -100.0
 def saturate(value: Lanes) -> Lanes:
     """Kept from 0 to 1. NaN gives 0."""
     return vmin(vmax(value, 0.0), 1.0)
-
-
-@inline
-def scaled(vector: Vector, factor: Lanes) -> Vector:
-    """A vector times a number."""
-    return vector[0] * factor, vector[1] * factor, vector[2] * factor
 
 
 @inline

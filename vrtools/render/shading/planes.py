@@ -31,7 +31,7 @@ from vrtools.render.shading.buffers import (
     W_PLANE,
     Materials,
 )
-from vrtools.render.shading.maths import normalized, plus, scaled
+from vrtools.render.shading.maths import normalized, plus
 from vrtools.render.simd.memory import (
     Rows,
     atomic_next,
@@ -53,7 +53,7 @@ from vrtools.render.simd.vector import (
     vmin,
     where,
 )
-from vrtools.render.transform import compose, cross, dot, matrix_of, normal_matrix, transform_point
+from vrtools.render.transform import compose, cross, dot, matrix_of, normal_matrix, scaled, transform_point
 
 
 class PlanePass(NamedTuple):
@@ -118,7 +118,7 @@ class _Run(NamedTuple):
 def _set_up_line(plane: Record, corners: Record) -> None:
     """A line has only a depth, for fog."""
     a, b, c = triple(corners.w)
-    w = gradient(triple(corners.x), triple(corners.y), to_f64(a), to_f64(b), to_f64(c))
+    w = gradient(triple(corners.x), triple(corners.y), a, b, c)
     plane.per_x, plane.per_y, plane.at_origin = w
     plane.extra = LINE_MATERIAL
 

@@ -4,10 +4,10 @@ from vrtools.render.buffers import Array, Record, Vector
 from vrtools.render.edges import Gradient, value_at
 from vrtools.render.jit.compile import inline, macro
 from vrtools.render.shading.buffers import FADE, MAP_SIDE, Shader
-from vrtools.render.shading.maths import saturate, scaled
+from vrtools.render.shading.maths import saturate
 from vrtools.render.simd.memory import gather_fours
 from vrtools.render.simd.vector import Lanes, floor, mask_of, splat, to_f32, to_i32, vabs, vmax, vmin, where
-from vrtools.render.transform import dot, matrix_of, transform_point
+from vrtools.render.transform import dot, matrix_of, scaled, transform_point
 
 _TAPS = 4  # Each way. A box three texels wide overlaps four.
 # A caster must be nearer the light than the receiver's own plane by this many texels' widths, and by this

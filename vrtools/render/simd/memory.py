@@ -18,6 +18,7 @@ from vrtools.render.simd.vector import I32, I64, LANES, LanesType, convert, shuf
 Rows = Any  # Eight rows as a named tuple: under each field's name, that field's lanes.
 
 _ROW_WORDS = 4
+_ROW_BYTES = 16
 _ROW = ir.VectorType(I32, _ROW_WORDS)
 
 
@@ -156,6 +157,21 @@ def store_where(typing: Any, array: Any, at: Any, chosen: Any, lanes: Any) -> An
 
 
 @intrinsic
+def tail(typing: Any, array: Any, start: Any) -> Any:
+    """`array[start:]`, without the tests for a start that is negative or past the end."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole, first = values
+        rest = context.make_array(array)(context, builder, whole)
+        rest.data = builder.gep(rest.data, [first])
+        rest.nitems = builder.sub(rest.nitems, first)
+        rest.shape = cgutils.pack_array(builder, [rest.nitems])
+        return rest._getvalue()
+
+    return array(array, types.int64), build
+
+
+@intrinsic
 def gather_rows(typing: Any, rows: Any, at: Any) -> Any:
     """Eight rows, chosen as in `load`, as `Rows`."""
 
@@ -247,10 +263,14 @@ def prefetch(typing: Any, array: Any, at: Any) -> Any:
     """Start to bring `array[at]` into the cache. It need not exist."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = _pointer(builder, _data(context, builder, signature, values), values[1], ir.IntType(8))
-        llvm_type = ir.FunctionType(ir.VoidType(), [pointer.type, I32, I32, I32])
+        start = _pointer(builder, _data(context, builder, signature, values), values[1], ir.IntType(8))
+        llvm_type = ir.FunctionType(ir.VoidType(), [start.type, I32, I32, I32])
         function = cgutils.get_or_insert_function(builder.module, llvm_type, "llvm.prefetch.p0")
-        builder.call(function, [pointer, I32(0), I32(3), I32(1)])  # To read, for every level, as data.
+        size = array.dtype.size
+        straddles_lines = size > _ROW_BYTES
+        for offset in (0, size - 1) if straddles_lines else (0,):
+            pointer = builder.gep(start, [I64(offset)])
+            builder.call(function, [pointer, I32(0), I32(3), I32(1)])  # To read, for every level, as data.
 
     return types.none(array, types.int64), build
 
