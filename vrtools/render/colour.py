@@ -1,14 +1,15 @@
 """Arithmetic on packed colours, one at a time or in lanes. Red is the low byte, and alpha the high one."""
 
 from vrtools.render.jit.compile import inline
-from vrtools.render.simd.vector import Lanes, to_i32
+from vrtools.render.simd.vector import Lanes, multiply_halves, shift_halves, to_i32
 
 CHANNELS = 4
 OPAQUE = 0xFF000000  # The mask for alpha, and also black.
 WHITE = 0xFFFFFFFF
 _RED_AND_BLUE = 0x00FF00FF
 _GREEN = 0x0000FF00
-_HALVES = 0x00808080  # For rounding each channel.
+_GREEN_AND_ALPHA = 0xFF00FF00
+HALVES = 0x00800080  # For rounding two channels of 16 bits.
 
 
 @inline
@@ -32,8 +33,8 @@ def pack(red: Lanes, green: Lanes, blue: Lanes, alpha: Lanes) -> Lanes:
 def lerp(start: Lanes, end: Lanes, weight: Lanes) -> Lanes:
     """Go `weight` 256ths of the way between two colours, and drop alpha. Red and blue share a product."""
     rest = 256 - weight
-    red_and_blue = (end & _RED_AND_BLUE) * weight + (start & _RED_AND_BLUE) * rest + (_HALVES & _RED_AND_BLUE)
-    green = (end & _GREEN) * weight + (start & _GREEN) * rest + (_HALVES & _GREEN)
+    red_and_blue = (end & _RED_AND_BLUE) * weight + (start & _RED_AND_BLUE) * rest + HALVES
+    green = (end & _GREEN) * weight + (start & _GREEN) * rest + (128 << 8)
     return ((red_and_blue >> 8) & _RED_AND_BLUE) | ((green >> 8) & _GREEN)
 
 
@@ -52,10 +53,26 @@ def blend(under: Lanes, over: Lanes) -> Lanes:
 
 
 @inline
+def even_channels(colour: Lanes) -> Lanes:
+    """Red and blue, with 16 bits each, so that they can share a multiplication."""
+    return colour & _RED_AND_BLUE
+
+
+@inline
+def odd_channels(colour: Lanes) -> Lanes:
+    """The same for green and alpha."""
+    return shift_halves(colour, 8)
+
+
+@inline
+def high_bytes(red_and_blue: Lanes, green_and_alpha: Lanes) -> Lanes:
+    """A colour from channels of 16 bits, each divided by 256."""
+    return odd_channels(red_and_blue) | (green_and_alpha & _GREEN_AND_ALPHA)
+
+
+@inline
 def modulate(colour: Lanes, by: Lanes) -> Lanes:
     """The product of two colours."""
-    product = to_i32(by) & 0  # Zero, as lanes or a number to match.
-    for number in range(CHANNELS):
-        value = channel(colour, number) * channel(by, number) + 128
-        product |= ((value + (value >> 8)) >> 8) << (8 * number)  # Divided by 255, and rounded.
-    return product
+    even = multiply_halves(even_channels(colour), even_channels(by)) + HALVES
+    odd = multiply_halves(odd_channels(colour), odd_channels(by)) + HALVES
+    return high_bytes(even + odd_channels(even), odd + odd_channels(odd))  # This divides by 255, and rounds.

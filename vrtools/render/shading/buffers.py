@@ -114,8 +114,7 @@ class Shader(NamedTuple):
 
 # The shader takes a row in blocks. Each stage runs through a block and leaves its results for the next, which
 # keeps the loops short enough for the processor to work on several sets of lanes at once.
-BLOCK_SIZE = 64
-_MAX_FOOTPRINTS = 2 * BLOCK_SIZE  # If each pixel wants two levels, and no other pixel wants them with it.
+BLOCK_SIZE = 128
 BLOCK = record_type(
     # For each pixel.
     materials=("i4", BLOCK_SIZE),  # NO_MATERIAL once it has its final colour.
@@ -125,6 +124,10 @@ BLOCK = record_type(
     across=("f4", BLOCK_SIZE),  # Its place in the texture,
     down=("f4", BLOCK_SIZE),
     levels=("i4", BLOCK_SIZE),  # and its mipmap level.
+    texels=("i4", BLOCK_SIZE),  # Its Footprint in one level.
+    upper_weights=("i4", BLOCK_SIZE),
+    lower_weights=("i4", BLOCK_SIZE),
+    rightwards=("i4", BLOCK_SIZE),
     red_and_blue=("i4", BLOCK_SIZE),  # The sums of its texels.
     green_and_alpha=("i4", BLOCK_SIZE),
     normal_x=("f4", BLOCK_SIZE),
@@ -135,14 +138,7 @@ BLOCK = record_type(
     # Where each set of lanes begins that has the material being shaded, and how many do.
     groups=("i8", BLOCK_SIZE // LANES),
     group_count="i8",
-    # The fields of each Footprint that is waiting to be fetched, and the set of lanes that it is for.
-    upper_addresses=("i8", _MAX_FOOTPRINTS),
-    lower_addresses=("i8", _MAX_FOOTPRINTS),
-    texels=("i4", _MAX_FOOTPRINTS * LANES),
-    upper_weights=("i4", _MAX_FOOTPRINTS * LANES),
-    lower_weights=("i4", _MAX_FOOTPRINTS * LANES),
-    rightwards=("i4", _MAX_FOOTPRINTS * LANES),
-    footprint_groups=("i8", _MAX_FOOTPRINTS),
+    footprint_groups=("i8", BLOCK_SIZE // LANES),  # Those of them that want the level being fetched.
     # Where the block is.
     left="i4",
     y="f4",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vrtools.render.colour import OPAQUE, channel, pack
+from vrtools.render.colour import HALVES, OPAQUE, channel, even_channels, high_bytes, odd_channels, pack
 from vrtools.render.edges import Gradient, value_at
 from vrtools.render.jit.compile import inline, macro
 from vrtools.render.shading.buffers import MIRROR, REPEAT, Material
@@ -25,8 +25,6 @@ FRACTION_BITS = 8
 WHOLE = 1 << FRACTION_BITS
 _HALF = WHOLE // 2
 FRACTION = WHOLE - 1
-_EVEN_CHANNELS = 0x00FF00FF  # Two channels share a multiplication.
-_ROUNDING = 0x00800080
 _TEXEL_BYTES = 4
 _HUGE = 1e30
 
@@ -39,12 +37,21 @@ class TexturePlace(NamedTuple):
     level: Lanes
 
 
+class Mipmap(NamedTuple):
+    """One level of a material's texture, and how it is sampled."""
+
+    address: int
+    width: int
+    height: int
+    wrap_u: int
+    wrap_v: int
+    nearest: bool
+
+
 class Footprint(NamedTuple):
     """For each lane, a square of four texels in one level."""
 
-    upper_address: int  # Of the level,
-    lower_address: int  # and of its second row.
-    texels: Lanes  # The top left ones, counted from there.
+    texels: Lanes  # The top left ones.
     upper_weight: Lanes
     lower_weight: Lanes
     rightward: Lanes  # The share of each weight that goes to the texel on the right.
@@ -109,22 +116,30 @@ def _nearest_centre(place: Lanes, size: int) -> Lanes:
 
 
 @inline
-def footprint_of(material: Material, across: Lanes, down: Lanes, level: int, weight: Lanes) -> Footprint:
-    """The texels round places in one level, and their shares of a weight, which add up to it exactly."""
-    width = vmax(material.width >> level, 1)
-    height = vmax(material.height >> level, 1)
-    if material.nearest and level == 0:  # The smaller levels are filtered, or they would shimmer.
-        x = _nearest_centre(across, width)
-        y = _nearest_centre(down, height)
+def mipmap_of(material: Material, level: int) -> Mipmap:
+    """The smaller levels are always filtered, or they would shimmer."""
+    return Mipmap(
+        address=material.texels + words_at(material.texels)[level] * _TEXEL_BYTES,
+        width=vmax(material.width >> level, 1),
+        height=vmax(material.height >> level, 1),
+        wrap_u=material.wrap_u,
+        wrap_v=material.wrap_v,
+        nearest=material.nearest and level == 0,
+    )
+
+
+@inline
+def footprint_of(mipmap: Mipmap, across: Lanes, down: Lanes, weight: Lanes) -> Footprint:
+    """The texels round places, and their shares of a weight, which add up to it exactly."""
+    if mipmap.nearest:
+        x = _nearest_centre(across, mipmap.width)
+        y = _nearest_centre(down, mipmap.height)
     else:
-        x = _texel_place(across, width, material.wrap_u)
-        y = _texel_place(down, height, material.wrap_v)
-    upper_address = material.texels + words_at(material.texels)[level] * _TEXEL_BYTES
+        x = _texel_place(across, mipmap.width, mipmap.wrap_u)
+        y = _texel_place(down, mipmap.height, mipmap.wrap_v)
     lower_weight = (weight * (y & FRACTION) + _HALF) >> FRACTION_BITS
     return Footprint(
-        upper_address=upper_address,
-        lower_address=upper_address + (width + 1) * _TEXEL_BYTES,
-        texels=(y >> FRACTION_BITS) * (width + 1) + (x >> FRACTION_BITS),
+        texels=(y >> FRACTION_BITS) * (mipmap.width + 1) + (x >> FRACTION_BITS),
         upper_weight=weight - lower_weight,
         lower_weight=lower_weight,
         rightward=x & FRACTION,
@@ -132,27 +147,24 @@ def footprint_of(material: Material, across: Lanes, down: Lanes, level: int, wei
 
 
 @inline
-def add_texels(sums: Sums, footprint: Footprint) -> Sums:
+def add_texels(sums: Sums, mipmap: Mipmap, footprint: Footprint) -> Sums:
     """Fetch a footprint's texels, and add each by its weight."""
     red_and_blue, green_and_alpha = sums
-    upper = footprint.upper_address, footprint.upper_weight
-    lower = footprint.lower_address, footprint.lower_weight
+    upper = mipmap.address, footprint.upper_weight
+    lower = mipmap.address + (mipmap.width + 1) * _TEXEL_BYTES, footprint.lower_weight
     for address, weight in (upper, lower):
         left, right = gather_pairs(words_at(address), footprint.texels)
         right_weight = (weight * footprint.rightward + _HALF) >> FRACTION_BITS
         left_weight = weight - right_weight
-        red_and_blue += (left & _EVEN_CHANNELS) * left_weight
-        red_and_blue += (right & _EVEN_CHANNELS) * right_weight
-        green_and_alpha += ((left >> 8) & _EVEN_CHANNELS) * left_weight
-        green_and_alpha += ((right >> 8) & _EVEN_CHANNELS) * right_weight
+        red_and_blue += even_channels(left) * left_weight + even_channels(right) * right_weight
+        green_and_alpha += odd_channels(left) * left_weight + odd_channels(right) * right_weight
     return Sums(red_and_blue, green_and_alpha)
 
 
 @inline
 def colour_of(material: Material, sums: Sums) -> Lanes:
     """From sums of texels whose weights make a whole."""
-    red_and_blue = ((sums.red_and_blue + _ROUNDING) >> 8) & _EVEN_CHANNELS
-    colour = red_and_blue | ((sums.green_and_alpha + _ROUNDING) & ~_EVEN_CHANNELS)
+    colour = high_bytes(sums.red_and_blue + HALVES, sums.green_and_alpha + HALVES)
     return _unpremultiplied(colour) if material.has_alpha else colour | OPAQUE
 
 

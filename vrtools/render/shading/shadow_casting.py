@@ -17,6 +17,7 @@ from vrtools.render.shading.sampler import (
     colour_of,
     footprint_of,
     locate,
+    mipmap_of,
 )
 from vrtools.render.simd.memory import atomic_next, gather_rows, load, store, store_where
 from vrtools.render.simd.vector import (
@@ -223,8 +224,9 @@ def _alpha(material: Material, triangle: _Triangle, x: Lanes, y: int) -> Lanes:
     v = _plane_times_w(triangle, triangle.down)
     across, down, level = locate(material, w, u, v, to_f32(x), to_f32(y))
     zero = to_i32(splat(0))
-    footprint = footprint_of(material, across, down, lane(level, 0) >> FRACTION_BITS, zero + WHOLE)
-    return channel(colour_of(material, add_texels(Sums(zero, zero), footprint)), 3)
+    mipmap = mipmap_of(material, lane(level, 0) >> FRACTION_BITS)
+    footprint = footprint_of(mipmap, across, down, zero + WHOLE)
+    return channel(colour_of(material, add_texels(Sums(zero, zero), mipmap, footprint)), 3)
 
 
 @inline

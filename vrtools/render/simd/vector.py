@@ -206,6 +206,37 @@ vmin = _extreme("<")
 vmax = _extreme(">")
 
 
+def _on_halves(builder: Any, instruction: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    """Apply an instruction to every 16 bits of two values."""
+    bits = LANES * a.type.element.width if isinstance(a.type, ir.VectorType) else a.type.width
+    halves = ir.VectorType(ir.IntType(16), bits // 16)
+    return builder.bitcast(instruction(builder.bitcast(a, halves), builder.bitcast(b, halves)), a.type)
+
+
+@intrinsic
+def multiply_halves(typing: Any, first: Any, second: Any) -> Any:
+    """The products of words' low 16 bits, and of their high 16 bits, each in its place."""
+    common = _common_type(first, second)
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        a, b = _convert_each(context, builder, values, signature.args, common)
+        return _on_halves(builder, builder.mul, a, b)
+
+    return common(first, second), build
+
+
+@intrinsic
+def shift_halves(typing: Any, words: Any, bits: Any) -> Any:
+    """Each half of a word, shifted right by itself."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for_both = builder.mul(values[1], I64(0x0001000100010001))
+        amount = convert(context, builder, for_both, types.int64, words)
+        return _on_halves(builder, builder.lshr, values[0], amount)
+
+    return words(words, types.int64), build
+
+
 def _reduction(for_integers: str, for_floats: str) -> Callable[[Lanes], Any]:
     def reduction(typing: Any, lanes: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
