@@ -10,7 +10,7 @@ from vrtools.render.jit.threads import run_parallel
 from vrtools.render.pipeline import draw_geometry
 from vrtools.render.simd.vector import LANES
 
-_FEW_TRIANGLES = 1 << 16  # It is quicker to have room for them all in one strip than to count them by strip.
+_FEW_TRIANGLES = 1 << 20  # It is quicker to have room for them all in one strip than to count them by strip.
 
 
 class GeometryStage:

@@ -1,5 +1,6 @@
 """The world matrices of all a world's nodes, as arrays that are kept up to date."""
 
+import struct
 from collections.abc import Iterable
 from itertools import repeat
 from typing import NamedTuple
@@ -65,10 +66,10 @@ class PoseCache:
             self._last_moved = moved
             self._moved_rows = np.fromiter(map(self._rows.get, moved, repeat(_NO_ROW)), np.intp)
         numbers: list[float] = []
-        for node in moved:  # One flat list is the quickest way into an array.
+        for node in moved:  # One flat list, packed, is the quickest way into an array.
             numbers += node._position
             numbers += node._rotation
-        places = np.fromiter(numbers, float, len(numbers)).reshape(len(moved), 6)
+        places = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers)).reshape(len(moved), 6)
         self._joints[self._moved_rows, :3, :3] = transforms.rotations(places[:, 3:])
         self._joints[self._moved_rows, :3, 3] = places[:, :3]
         self.moved.clear()
