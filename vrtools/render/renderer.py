@@ -102,9 +102,9 @@ class Renderer:
         stereo = self.settle(world, stereo, camera if world.cameras.automatic else world.start)
         return self._draw_stereo(world, camera, stereo, overlay).rgb
 
-    def use_stand_ins(self, surfaces: Mapping[Node, Sequence[Surface]]) -> None:
+    def use_substitutes(self, surfaces: Mapping[Node, Sequence[Surface]]) -> None:
         """From now on, draw these nodes with other surfaces than their own, as for a highlight."""
-        self._pipeline.packer.stand_ins = surfaces
+        self._pipeline.packer.substitutes = surfaces
 
     def prepare(self, world: World) -> bool:
         """Whether the kernels that shade this world are ready. If not, compiling starts in the background."""

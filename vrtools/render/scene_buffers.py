@@ -49,7 +49,7 @@ class ScenePacker:
         self.surfaces_version: object = None
         self.any_material = False  # Whether some surface needs the pixel shader.
         self.morphs_version = 0
-        self.stand_ins: Mapping[Node, Sequence[Surface]] = {}  # Drawn in place of those nodes' own.
+        self.substitutes: Mapping[Node, Sequence[Surface]] = {}  # Drawn in place of those nodes' own.
         self._scales_version: int | None = None
 
     def pack(self, world: World, mode: SurfaceMode) -> Scene:
@@ -59,7 +59,7 @@ class ScenePacker:
             self._pack_structure(world)
             self.structure_version = structure_version
             self._scales_version = None
-        surfaces_version = structure_version, world.revisions.surfaces, world.palette, mode, self.stand_ins
+        surfaces_version = structure_version, world.revisions.surfaces, world.palette, mode, self.substitutes
         if surfaces_version != self.surfaces_version:
             self._pack_surfaces(world.palette, mode)
             self.surfaces_version = surfaces_version
@@ -145,7 +145,7 @@ class ScenePacker:
         return faces_before[firsts + levels["cluster_count"]] - faces_before[firsts]
 
     def _pack_surfaces(self, palette: Palette, mode: SurfaceMode) -> None:
-        tables = [self.stand_ins.get(node, node.surfaces) for node in self._nodes]
+        tables = [self.substitutes.get(node, node.surfaces) for node in self._nodes]
         slots = list(chain.from_iterable(tables))
         identities = np.fromiter(map(id, slots), np.int64)  # Many slots share a surface: pack each once.
         _, first_uses, which = np.unique(identities, return_index=True, return_inverse=True)

@@ -81,7 +81,7 @@ class Display:
         ready = renderer.prepare(scene.world)
         textured = ready and renderer.textures and not (renderer.classic or renderer.wireframe)
         lit = frozenset([scene.selected]) if scene.selected else self.also_lit()
-        renderer.use_stand_ins(self._highlight.surfaces(scene.world, lit, textured))
+        renderer.use_substitutes(self._highlight.surfaces(scene.world, lit, textured))
         if self._smooths:
             frame = self.antialiasing.draw(shot, hud.paint, changed=changed)
         else:
@@ -95,7 +95,7 @@ class Display:
         """The finished picture, with no HUD. Sequential stereo gives the two eyes side by side."""
         if scene.stereo.mode == "sequential":
             scene = scene._replace(stereo=replace(scene.stereo, mode="side-by-side"))
-        self.renderer.use_stand_ins({})
+        self.renderer.use_substitutes({})
         if self._smooths:
             return Antialiasing().draw_finished(self._shot(scene))
         return self.renderer.draw(scene.world, scene.camera, scene.stereo)
