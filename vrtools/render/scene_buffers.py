@@ -48,7 +48,7 @@ class ScenePacker:
         self.surfaces: PackedSurfaces
         self.surfaces_version: object = None
         self.any_material = False  # Whether some surface needs the pixel shader.
-        self.morphs_version = 0
+        self.morph_counts: Ints  # How often each object's mesh has morphed. Each change makes a new array.
         self.substitutes: Mapping[Node, Sequence[Surface]] = {}  # Drawn in place of those nodes' own.
         self._scales_version: int | None = None
 
@@ -89,8 +89,8 @@ class ScenePacker:
             if vertices is store.morphed.get(mesh) or mesh not in store.packed or not len(mesh):
                 continue
             store.morph(mesh, vertices)
-            self.morphs_version += 1
             shown = self._first_clusters == store.packed[mesh].first_cluster
+            self.morph_counts = self.morph_counts + shown
             for objects in (self._unscaled_objects, self._scene.objects):
                 objects["radius"][shown] = store.packed[mesh].radius * objects["max_scale"][shown]
 
@@ -124,6 +124,7 @@ class ScenePacker:
         objects["node"] = world.rows_of(self._nodes)
         self._first_clusters = packed_levels["first_cluster"][objects["first_level"]]
         self.casts_shadow = np.array([node.traits.role != "stand-in" for node in self._nodes], bool)
+        self.morph_counts = np.zeros(len(objects), np.int64)
         self._unscaled_objects = objects.copy()
         chunks = _divide_work(self._face_counts(packed_levels[objects["first_level"]]) + _OBJECT_WORK)
         self.chunk_work = chunks.work_each

@@ -130,26 +130,70 @@ def test_a_world_with_no_lights_has_shadows_that_do_not_turn_with_the_camera():
         assert shadow_box(draw(world, replace(ABOVE, rotation=(90, pan, 0)))) == (90, 90, 110, 110)
 
 
-def test_only_what_has_moved_is_drawn_again_and_once_for_both_eyes(monkeypatch):
-    drawn = []
+@pytest.fixture
+def drawn(monkeypatch):
+    """For each time that the maps are drawn into, the numbers of the objects."""
+    passes = []
     run = shadow_maps.run_parallel
 
     def note_casters(kernel, arguments, scratches):
-        drawn.append(arguments[0].casters.tolist())
+        passes.append(arguments[0].casters.tolist())
         run(kernel, arguments, scratches)
 
+    monkeypatch.setattr(shadow_maps, "run_parallel", note_casters)
+    return passes
+
+
+def test_only_what_has_moved_is_drawn_again_and_once_for_both_eyes(drawn):
     world, roof = yard()
     renderer = Renderer(200, 200)
     for z in (0, 1):
         roof.position = -200, 200, z
         renderer.draw(world, ABOVE)
-    monkeypatch.setattr(shadow_maps, "run_parallel", note_casters)
+    drawn.clear()
     renderer.draw(world, ABOVE, "anaglyph")
     assert drawn == []
     roof.position = -200, 200, 15
     renderer.draw(world, ABOVE, "anaglyph")
     assert drawn == [[1]]
     assert shadow_box(draw(world, renderer=renderer)) == (90, 75, 110, 95)
+
+
+def fade(world, roof, gone):
+    roof.surfaces = [Surface((200, 200, 200, 20)) if gone else GREY]
+
+
+def cut_out(world, roof, gone):
+    pixels = np.array([[[9, 9, 9, 0], [9, 9, 9, 255]]], np.uint8)
+    place = ((0, 0, 0.25 if gone else 0.75), (0, 1, 0))
+    roof.surfaces = [replace(GREY, texture=Texture(pixels, transform=place), alpha_mode="cutout")]
+
+
+def morph(world, roof, gone):
+    world.morphed[roof.mesh] = np.add(roof.mesh.vertices, (0, 0, 500 * gone))
+
+
+@pytest.mark.parametrize("change", [fade, cut_out, morph])
+def test_only_what_keeps_changing_its_shadow_is_drawn_again(drawn, change):
+    world, roof = yard()
+    renderer = Renderer(200, 200)
+    for frame, gone in enumerate([False, True, False, True, False]):
+        drawn.clear()
+        change(world, roof, gone)
+        image = draw(world, renderer=renderer)
+        assert abs(image[100, 100] - (image[20, 20] if gone else SHADOW)) <= 1
+        if frame > 1:
+            assert drawn == [[1]]
+
+
+def test_a_new_colour_draws_no_shadow_again(drawn):
+    world, roof = yard()
+    renderer = Renderer(200, 200)
+    renderer.draw(world, ABOVE)
+    drawn.clear()
+    roof.surfaces = [Surface((9, 200, 9), emission=(50, 0, 0))]
+    renderer.draw(world, ABOVE)
+    assert drawn == []
 
 
 def test_a_moved_light_or_a_removed_object_shows():

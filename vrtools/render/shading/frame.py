@@ -11,10 +11,11 @@ from vrtools.render.framebuffer import Framebuffer
 from vrtools.render.jit.threads import run_parallel
 from vrtools.render.scene_buffers import ScenePacker
 from vrtools.render.shading.buffers import BLOCK, PLANE, PLANE_COUNT, Shader, ShadingScratch
+from vrtools.render.shading.casters import Casters
 from vrtools.render.shading.materials import MaterialTable
 from vrtools.render.shading.pipeline import draw_shaded_strips
 from vrtools.render.shading.planes import PlanePass, set_up_planes
-from vrtools.render.shading.shadow_maps import NO_SHADOWS, Casters, ShadowMaps, Shadows
+from vrtools.render.shading.shadow_maps import NO_SHADOWS, ShadowMaps, Shadows
 from vrtools.render.shading.uniforms import pack_lights, pack_uniforms, set_backdrop_planes
 from vrtools.render.simd.vector import LANES
 from vrtools.render.views import lights_of
@@ -43,7 +44,6 @@ class ShadingStages:
         self._scratches: list[ShadingScratch] = []
         self._table: MaterialTable
         self._table_version: object = None
-        self._casters_version: object = None
         self._shadow_maps: ShadowMaps | None = None
 
     @np.errstate(over="ignore")  # What is too large for single precision does no harm as infinity.
@@ -87,9 +87,6 @@ class ShadingStages:
             earlier = self._table if self._table_version else None
             self._table = MaterialTable(self._packer.surfaces, sky_box, sky_gradient, earlier)
             self._table_version = version
-            # A mere change of colour leaves this as it was, and so the shadow maps too.
-            by_slot = self._table.buffers.by_slot.tobytes()
-            self._casters_version = self._packer.structure_version, self._table.rows, by_slot
 
     def _update_shadows(self, geometry: Geometry, light: Light) -> Shadows:
         world, camera, frame, scene, _ = geometry
@@ -100,7 +97,9 @@ class ShadingStages:
             uv=store.uv.reshape(-1),
             poses=frame.poses,
             materials=self._table.buffers,
-            version=(self._casters_version, self._packer.morphs_version),
+            version=self._packer.structure_version,
+            casting=self._table.casting,
+            morph_counts=self._packer.morph_counts,
             chosen=self._packer.casts_shadow,
         )
         self._shadow_maps = self._shadow_maps or ShadowMaps(self._threads)

@@ -1,10 +1,12 @@
 """Surfaces as the pixel shader sees them."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from vrtools.geometry.arrays import Floats
 from vrtools.render.bitfields import TEXTURE_BLENDS, TEXTURE_CUTS_OUT
 from vrtools.render.buffers import Array
 from vrtools.render.effects import SurfaceMode, has_highlights
@@ -86,16 +88,21 @@ class MaterialTable:
         by_surface = [
             numbers.setdefault(each, len(fixed) + len(numbers)) for each in self._materials.values()
         ]
-        self.rows = [*fixed, *numbers]
-        transforms = np.array([row.transform for row in self.rows])
+        self._rows = [*fixed, *numbers]
+        transforms = np.array([row.transform for row in self._rows])
         self.buffers = Materials(
-            table=np.array([row[:-1] for row in self.rows], MATERIAL),
+            table=np.array([row[:-1] for row in self._rows], MATERIAL),
             by_slot=np.array(by_surface, np.int32)[packed.by_slot],
             across=_uv_rows(transforms[:, 0]),
             down=_uv_rows((0, 0, 1) - transforms[:, 1]),  # A picture's top row comes first, where v is 1.
         )
         self.any_textured = any(row.texels for row in numbers)
         self.any_lit = any(row.light == PER_PIXEL for row in numbers)
+
+    @cached_property
+    def casting(self) -> Floats:
+        """For each slot, a row of all that its shadow depends on."""
+        return np.array([_casting(row) for row in self._rows], float)[self.buffers.by_slot]
 
     def _material(self, surface: Surface, row: SurfaceRow, mode: SurfaceMode) -> _Material:
         material = _Material(light=UNLIT if surface.kind == "solid" else PRELIT, casts=_casts(surface, row))
@@ -139,6 +146,14 @@ def _casts(surface: Surface, row: SurfaceRow) -> int:
     if row.colour >> 24 < _LEAST_CASTING_ALPHA:
         return CASTS_NONE
     return CASTS_FRONTS if surface.kind == "solid" and not surface.two_sided else CASTS_BOTH
+
+
+def _casting(material: _Material) -> list[float]:
+    """A picture counts only if it has holes."""
+    picture = material if material.has_alpha else _Material()
+    across, down = picture.transform
+    sampling = picture.wrap_u, picture.wrap_v, picture.nearest, picture.cutoff
+    return [material.casts, picture.texels, *sampling, *across, *down]
 
 
 def _uv_rows(rows: Array) -> Array:

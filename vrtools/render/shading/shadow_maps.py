@@ -5,8 +5,8 @@ light all three are divided by depth over the scene's own greatest depth, which 
 
 The maps are *cascades*: nested squares round the *focus*, which is where the camera is in light space, each
 three times as wide as the last. Their texels are fixed in the world, so shadows hold still however the camera
-moves. A cascade is drawn afresh only when the focus nears its edge. Otherwise the objects that move are
-rubbed out, from a copy that has only the still ones, and drawn where they now are.
+moves. A cascade is drawn afresh only when the focus nears its edge. Otherwise the objects that move or
+change are rubbed out, from a copy that has only the still ones, and drawn where they now are.
 """
 
 import itertools
@@ -18,9 +18,10 @@ import numpy as np
 
 from vrtools.geometry import transforms
 from vrtools.geometry.arrays import Floats
-from vrtools.render.buffers import Array, Meshes, Scene
+from vrtools.render.buffers import Array
 from vrtools.render.jit.threads import run_parallel
-from vrtools.render.shading.buffers import CASCADE, FADE, MAP_SIDE, Materials
+from vrtools.render.shading.buffers import CASCADE, FADE, MAP_SIDE
+from vrtools.render.shading.casters import Casters, Movers
 from vrtools.render.shading.shadow_casting import MAP_VIEW, TILE, VERTEX_ROWS, CasterPass, draw_shadow_maps
 from vrtools.render.simd.vector import LANES
 from vrtools.scene.camera import Camera
@@ -34,20 +35,7 @@ _TILES = MAP_SIDE // TILE
 _FINEST_PER_HITHER = 40  # No cascade reaches less far than this.
 _FLAT = 1e-3  # A floor's height over its width.
 _LEAST_DIVISOR = 0.25  # What is nearer a point light than this does not draw the cascades toward itself.
-_SETTLING = 600  # An object counts as still again when it has sat out this many changes of the world.
 _CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
-
-
-class Casters(NamedTuple):
-    """What is to be drawn into the maps."""
-
-    scene: Scene
-    meshes: Meshes
-    uv: Array
-    poses: Floats
-    materials: Materials
-    version: object  # It changes when anything but the poses does.
-    chosen: Array  # For each object, whether it casts a shadow.
 
 
 class Shadows(NamedTuple):
@@ -77,7 +65,7 @@ class _Cascade:
     reach: float
     middle: Floats  # In whole texels from the origin of light space.
     has_copy: bool = False  # Of the still objects alone.
-    poses: Floats | None = None  # As they were when the moving objects were drawn.
+    changes: int | None = None  # The movers' count of them, when they were drawn.
 
     @property
     def texel(self) -> float:
@@ -108,14 +96,14 @@ class ShadowMaps:
         self._copies = np.empty((_MAX_CASCADES, MAP_SIDE, MAP_SIDE), np.float32)
         self._touched = np.zeros((_MAX_CASCADES, _TILES, _TILES), np.bool_)
         self._cascades: dict[int, _Cascade] = {}  # By slot.
-        self._version: object = None
+        self._movers: Movers | None = None
         self._light: object = None
 
     def update(self, casters: Casters, light: Light, camera: Camera, sight: float) -> Shadows:
         """Bring up to date the maps for a camera that can see as far as `sight`."""
         if not len(casters.scene.objects) or (light.directional and not any(light.world_position)):
             return NO_SHADOWS
-        self._follow_objects(casters)
+        movers = self._follow_objects(casters)
         self._follow_light(light)
 
         eye = camera.pose[:3, 3]
@@ -129,8 +117,8 @@ class ShadowMaps:
         first = min(max(math.ceil(math.log(finest, _GROWTH)), last + 1 - _MAX_CASCADES), last)
         reaches = {power % _MAX_CASCADES: float(_GROWTH) ** power for power in range(first, last + 1)}
 
-        self._draw_still(casters, reaches, focus)
-        self._draw_moving(casters, list(reaches))
+        self._draw_still(casters, ~movers.moving, reaches, focus)
+        self._draw_moving(casters, movers, list(reaches))
         rows = []
         for slot in reaches:
             cascade = self._cascades[slot]
@@ -139,30 +127,21 @@ class ShadowMaps:
         from_focus[:2] -= np.outer(focus, from_focus[3])
         return Shadows(np.array(rows, CASCADE), self._maps.reshape(-1), from_focus)
 
-    def _follow_objects(self, casters: Casters) -> None:
+    def _follow_objects(self, casters: Casters) -> Movers:
         """Note which objects move. When another begins to, it must be taken out of every map."""
-        objects = casters.scene.objects
-        if casters.version != self._version:
-            self._version = casters.version
-            self._light = None
-            self._moving = np.zeros(len(objects), np.bool_)
-            self._moved_lately = self._moving.copy()
-            self._changes = 0
-        elif casters.poses is self._poses:
-            return
-        else:
-            moved = (casters.poses != self._poses).any(axis=(1, 2))[objects["node"]]
-            self._moved_lately |= moved
-            moving = self._moving | moved
-            self._changes += 1
-            if self._changes % _SETTLING == 0:
-                moving = self._moved_lately
-                self._moved_lately = np.zeros_like(moving)
-            if (moving != self._moving).any():
-                self._moving = moving
+        if self._movers and self._movers.can_follow(casters):
+            changes = self._movers.changes
+            moving = self._movers.moving
+            self._movers.follow(casters)
+            if self._movers.changes == changes:
+                return self._movers
+            if (self._movers.moving != moving).any():
                 self._cascades.clear()
-        self._poses: Floats = casters.poses
-        self._box = _box_round(objects, casters.poses)
+        else:
+            self._movers = Movers(casters)
+            self._light = None
+        self._box = _box_round(casters.scene.objects, casters.poses)
+        return self._movers
 
     def _follow_light(self, light: Light) -> None:
         state = light.world_position, light.directional, light.world_spot
@@ -176,19 +155,19 @@ class ShadowMaps:
         places = points @ self._to_light[:, :3].T + self._to_light[:, 3]
         return places[:, :2] / np.maximum(places[:, 3:], _LEAST_DIVISOR)
 
-    def _draw_still(self, casters: Casters, reaches: dict[int, float], focus: Floats) -> None:
+    def _draw_still(self, casters: Casters, still: Array, reaches: dict[int, float], focus: Floats) -> None:
         stale = []
         for slot, reach in reaches.items():
             if slot not in self._cascades or not self._cascades[slot].serves(focus, reach):
                 self._cascades[slot] = _Cascade.about(focus, reach)
                 self._maps[slot] = -np.inf
                 stale.append(slot)
-        self._draw(casters, ~self._moving, stale)
+        self._draw(casters, still, stale)
 
-    def _draw_moving(self, casters: Casters, slots: list[int]) -> None:
-        if not self._moving.any():
+    def _draw_moving(self, casters: Casters, movers: Movers, slots: list[int]) -> None:
+        if not movers.moving.any():
             return
-        stale = [slot for slot in slots if self._cascades[slot].poses is not casters.poses]
+        stale = [slot for slot in slots if self._cascades[slot].changes != movers.changes]
         for slot in stale:
             cascade = self._cascades[slot]
             if cascade.has_copy:
@@ -198,8 +177,8 @@ class ShadowMaps:
                 self._copies[slot] = self._maps[slot]
             self._touched[slot] = False
             cascade.has_copy = True
-            cascade.poses = casters.poses
-        self._draw(casters, self._moving, stale)
+            cascade.changes = movers.changes
+        self._draw(casters, movers.moving, stale)
 
     def _draw(self, casters: Casters, chosen: Array, slots: list[int]) -> None:
         if not slots:
