@@ -39,11 +39,11 @@ class Axes:
 
     def read(self, vectors: ArrayLike) -> Floats:
         """Points or normals from the file, in the library's frame."""
-        return np.asarray(vectors, np.float64) @ self.matrix.T
+        return _permuted(vectors, self.matrix)
 
     def write(self, vectors: ArrayLike) -> Floats:
         """Points or normals from the library, in the file's frame."""
-        return np.asarray(vectors, np.float64) @ self.matrix
+        return _permuted(vectors, self.matrix.T)
 
     def read_matrix(self, matrix: Floats) -> Floats:
         """A 4x4 transform from the file, in the library's frame."""
@@ -54,6 +54,15 @@ class Axes:
         """A 4x4 transform from the library, in the file's frame."""
         change = affine(self.matrix)
         return change.T @ matrix @ change
+
+
+def _permuted(vectors: ArrayLike, matrix: Floats) -> Floats:
+    """`vectors @ matrix.T`, which would wake BLAS's threads and leave them spinning."""
+    rows, columns = np.nonzero(matrix)
+    permuted = np.asarray(vectors, np.float64).take(columns, axis=-1)
+    permuted *= matrix[rows, columns]
+    permuted += 0.0  # No negative zero.
+    return permuted
 
 
 REND386 = Axes("y", right_handed=False)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vrtools.generate.lsystems.drawing import Drawing, Outlines, Segments, Style
 from vrtools.geometry.arrays import Floats, Ints, dots, unit
+from vrtools.geometry.axes import Z_UP
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import Polygons, triangle_areas
 from vrtools.io import limits
@@ -72,9 +73,7 @@ def _as_stored(vertices: Floats) -> Floats:
     sizes = abs(vertices)
     single = vertices.astype(np.float32)
     single[sizes < 1e-12 * sizes.max(initial=0)] = 0
-    x, y, z = single.T
-    # `Z_UP.read` would wake BLAS's threads, which then spin for longer than all the meshing takes.
-    return np.stack([x, z, y], axis=1, dtype=np.float64)
+    return Z_UP.read(single)
 
 
 def _fans(outlines: Outlines) -> _Faces:
