@@ -28,7 +28,9 @@ GROWTH = 1.5  # How much longer each polygon may take in a model sixteen times t
 REFUSAL_SECONDS, REFUSAL_MEGABYTES = 10, 1000
 
 GROW_AND_SAVE = """
-import sys, time, vrtools
+import os, sys, time
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle threads spin, which would count as processor time.
+import vrtools
 vrtools.save(vrtools.generate.lsystem(sys.argv[1]), "out.plg")  # The imports are not timed.
 growing = saving = 0
 for file in sys.argv[1:]:
@@ -71,9 +73,13 @@ def lsystems(folder: Path) -> bool:
     rows = csv.DictReader((CORPUS / "lsystems.tsv").read_text("utf-8").splitlines(), delimiter="\t")
     files = [CORPUS.resolve() / row["file"] for row in rows]
     print(f"| {len(files)} L-systems | Growing | Writing PLG | Both |\n|---|---|---|---|")
+    versions = {"vrtools": current(folder), RELEASE: released(folder)}
+    runs = {name: [] for name in versions}
+    for _ in range(5):  # They take turns, so that a busy moment on the machine does not fall on one alone.
+        for name, version in versions.items():
+            runs[name].append(version.output(sys.executable, "-c", GROW_AND_SAVE, *files))
     totals = []
-    for name, version in {"vrtools": current(folder), RELEASE: released(folder)}.items():
-        reports = [version.output(sys.executable, "-c", GROW_AND_SAVE, *files) for _ in range(3)]
+    for name, reports in runs.items():
         growing, saving = min((tuple(map(float, report.split())) for report in reports), key=sum)
         totals.append(growing + saving)
         print(f"| {name} | {growing:.2f} s | {saving:.2f} s | {growing + saving:.2f} s |", flush=True)
