@@ -2,6 +2,8 @@
 
 import ast
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,17 @@ def test_a_damaged_kernel_is_compiled_and_kept_again(folder, damage):
     damage(file)
     assert not run_and_say_if_cached()
     assert run_and_say_if_cached()
+
+
+def test_a_cached_kernel_runs_without_importing_what_only_a_compile_needs(monkeypatch):
+    monkeypatch.undo()  # The usual cache, which the other tests fill.
+    vrtools.Renderer(8, 8).draw(vrtools.generate.cube())
+    script = (
+        "import sys, vrtools;"
+        "vrtools.Renderer(8, 8).draw(vrtools.generate.cube());"
+        "print('numba.np.linalg' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
 def test_altered_machine_code_is_not_run(folder):

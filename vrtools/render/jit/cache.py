@@ -17,6 +17,7 @@ import llvmlite
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 import vrtools
@@ -43,10 +44,11 @@ class KernelCache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The compiled kernel for these argument types, or None."""
-        context.refresh()
         data = self._entry(signature, context.codegen()).read()
         if data is None:
             return None
+        # Numba's cache would refresh the context, which imports all that a compile needs, and SciPy too.
+        rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(data))
 
     def holds(self, signature: Any, codegen: Any) -> bool:
