@@ -44,10 +44,12 @@ class Case(NamedTuple):
     count: int
     command: list[str]
     heading: str = ""
+    ending: str = ""
     assimp: list[str] | None = None
 
     def write(self, folder: Path, count: int) -> None:
-        (folder / self.file).write_text(self.heading + "".join(map(self.text_of_object, range(count))))
+        objects = "".join(map(self.text_of_object, range(count)))
+        (folder / self.file).write_text(self.heading + objects + self.ending)
 
 
 def obj_group(number: int) -> str:
@@ -55,6 +57,24 @@ def obj_group(number: int) -> str:
     lines = [f"g part{number}"]
     lines += [f"v {x + 1.5 * column} {y} {z + 1.5 * row}" for x, y, z in CUBE_CORNERS]
     lines += ["f " + " ".join(str(8 * number + corner + 1) for corner in face) for face in CUBE_FACES]
+    return "\n".join(lines) + "\n"
+
+
+def dxf_layer(number: int) -> str:
+    """A cube of 3DFACEs."""
+    row, column = divmod(number, 100)
+    lines = []
+    for face in CUBE_FACES:
+        lines += ["0", "3DFACE", "8", f"part{number}"]
+        for corner, (x, y, z) in enumerate(CUBE_CORNERS[vertex] for vertex in face):
+            lines += [
+                f"1{corner}",
+                f"{x + 1.5 * column}",
+                f"2{corner}",
+                f"{y + 1.5 * row}",
+                f"3{corner}",
+                f"{z}",
+            ]
     return "\n".join(lines) + "\n"
 
 
@@ -78,6 +98,15 @@ def cube_plg() -> str:
 
 
 CASES = [
+    Case(
+        "DXF layers to PLG",
+        "in.dxf",
+        dxf_layer,
+        10_000,
+        ["convert", "in.dxf", "-o", "out.plg"],
+        heading="0\nSECTION\n2\nENTITIES\n",
+        ending="0\nENDSEC\n0\nEOF\n",
+    ),
     Case(
         "OBJ groups to GLB",
         "in.obj",
