@@ -168,8 +168,11 @@ def run_cost(command: list[object], rounds: int = ROUNDS) -> tuple[float, float]
     return min(runs)
 
 
-def cost(tool: str, source: Path, kind: str) -> tuple[float, float]:
-    return run_cost([*TOOLS[tool], source, source.with_name(f"out.{kind}")])
+def costs_by_turns(source: Path, jobs: list[tuple[str, str]]) -> list[tuple[float, float]]:
+    """For each tool and output. They take turns, so that a busy moment does not fall on one alone."""
+    commands = [[*TOOLS[tool], source, source.with_name(f"out.{kind}")] for tool, kind in jobs]
+    rounds = [[run_cost(command, 1) for command in commands] for _ in range(ROUNDS)]
+    return [min(runs) for runs in zip(*rounds, strict=True)]
 
 
 def load_seconds(folder: Path, parts: int) -> float:
@@ -207,10 +210,12 @@ def conversions(folder: Path) -> bool:
     for case in CASES:
         source = folder / f"in.{case.kind}"
         write_input(case, source)
-        ours = [cost("vrtools", source, "plg"), cost("vrtools", source, "obj")]
-        assimp_seconds, assimp_memory = assimp = cost("assimp", source, "obj")
-        costs = [*ours, assimp]
-        costs += [cost("trimesh", source, "obj")] if case.kind == "off" else []
+        jobs = [("vrtools", "plg"), ("vrtools", "obj"), ("assimp", "obj")]
+        if case.kind == "off":
+            jobs.append(("trimesh", "obj"))
+        costs = costs_by_turns(source, jobs)
+        ours = costs[:2]
+        assimp_seconds, assimp_memory = costs[2]
         cells = [f"{took:.2f} s, {memory:.0f} MB" for took, memory in costs]
         name = f"{case.kind.upper()} {case.shape.__name__}, {case.count:,}"
         print(f"| {name} | {' | '.join([*cells, '-'][:4])} |", flush=True)
