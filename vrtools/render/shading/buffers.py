@@ -95,6 +95,7 @@ UNIFORMS = record_type(
     fog_colour="u4",
     zenith="u4",
     sky_box="?",
+    needs_depths="?",  # For light, shadows or fog.
     to_light=("f4", (3, 4)),  # To light space, with x and y counted from the focus,
     light_divisor=("f4", 4),  # before dividing by this.
     plane_to_light=("f4", (3, 4)),  # For the normal of a plane.

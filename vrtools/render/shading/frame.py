@@ -59,19 +59,21 @@ class ShadingStages:
         self._pack_materials(geometry, effects)
         lights = sorted(lights_of(world, camera, effects), key=lambda light: -light.intensity)
         shadows = self._update_shadows(geometry, lights[0]) if effects.shadows else NO_SHADOWS
-        self._set_up_planes(geometry, lit=self._table.any_lit or effects.shadows)
+        lit = self._table.any_lit or effects.shadows
+        self._set_up_planes(geometry, lit)
         if not self._scratches or self._scratches[0].raster is not scratches[0]:
             self._scratches = [allocate_shading_scratch(scratch) for scratch in scratches]
 
         strips = batches.bin_starts.shape[1] - 1
         for eye, target in enumerate(targets):
             view = frame.views[eye]
-            set_backdrop_planes(self._planes, world, view)
+            uniforms = pack_uniforms(world, view, effects, shadows, lit)
+            set_backdrop_planes(self._planes, world, view, uniforms[0])
             shader = Shader(
-                uniforms=pack_uniforms(world, view, effects, shadows),
+                uniforms=uniforms,
                 planes=self._planes,
                 materials=self._table.buffers.table,
-                lights=pack_lights(lights, view, effects),
+                lights=pack_lights(lights if lit else [], view, effects),
                 cascades=shadows.cascades,
                 shadow_maps=shadows.maps,
             )

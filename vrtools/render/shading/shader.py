@@ -83,7 +83,8 @@ def _find_surfaces(shader: Shader, block: Block, strip_owners: Array, size: int)
         w, materials = plane_of(shader.planes[W_PLANE], owners)
         store(block.owners, at, owners)
         store(block.materials, at, where(waiting, materials, NO_MATERIAL))
-        store(block.z, at, 1 / vmax(value_at(w, columns_at(block, at), block.y), _LEAST_W))
+        if uniforms.needs_depths:
+            store(block.z, at, 1 / vmax(value_at(w, columns_at(block, at), block.y), _LEAST_W))
 
 
 @macro

@@ -19,6 +19,7 @@ from vrtools.render.shading.buffers import (
     UNIFORMS,
     V_PLANE,
     W_PLANE,
+    Uniforms,
 )
 from vrtools.render.shading.shadow_maps import Shadows
 from vrtools.render.surfaces import pack_colour
@@ -30,11 +31,12 @@ _X, _Y, _Z = np.eye(3)
 _FORWARD = np.array([_Z, _X, -_Z, -_X, _Y, -_Y])
 _RIGHT = np.array([_X, -_Z, -_X, _Z, _X, _X])
 _UP = np.array([_Y, _Y, _Y, _Y, -_Z, _Z])
+_SIDE_MATERIALS = FIRST_SIDE_MATERIAL + np.arange(SKY)
 _SHARPEST_CONE = 1e-4  # As a difference of cosines.
 
 
-def pack_uniforms(world: World, view: View, effects: Effects, shadows: Shadows) -> Array:
-    """An array of one UNIFORMS."""
+def pack_uniforms(world: World, view: View, effects: Effects, shadows: Shadows, lit: bool) -> Array:
+    """An array of one UNIFORMS. `lit` says whether any pixel takes light or shadows."""
     packed = np.zeros(1, UNIFORMS)
     uniforms = packed[0]
     for name in ("centre_x", "centre_y", "focal_x", "focal_y"):
@@ -49,6 +51,7 @@ def pack_uniforms(world: World, view: View, effects: Effects, shadows: Shadows) 
         uniforms["fog_near"] = world.fog.near
         uniforms["fog_per_distance"] = 1 / (world.fog.far - world.fog.near)
         uniforms["fog_colour"] = pack_colour(world.fog.colour)
+    uniforms["needs_depths"] = lit or uniforms["fog_per_distance"] > 0
 
     if len(shadows.cascades):
         pose = np.eye(4)
@@ -87,8 +90,20 @@ def _unit(vector: Sequence[float]) -> Floats:
     return np.divide(vector, math.hypot(*vector) or 1)
 
 
-def set_backdrop_planes(planes: Array, world: World, view: View) -> None:
-    """Make the sky box's sides and the ground owners like any triangle. The ground is the plane y = 0."""
+def set_backdrop_planes(planes: Array, world: World, view: View, uniforms: Uniforms) -> None:
+    """Make the sky box's sides and the ground owners like any triangle."""
+    backdrop = planes[:, :FIRST_TRIANGLE]
+    backdrop[:] = 0
+    materials = backdrop["extra"][W_PLANE]
+    materials[:SKY] = _SIDE_MATERIALS
+    materials[SKY] = SKY_MATERIAL
+    materials[GROUND] = SKY_MATERIAL if world.backdrop.ground is None else GROUND_MATERIAL
+    if uniforms["sky_box"] or uniforms["needs_depths"]:
+        _place_backdrop(backdrop, view)
+
+
+def _place_backdrop(backdrop: Array, view: View) -> None:
+    """The ground is the plane y = 0."""
     # Each plane is first a vector, whose dot product with a ray in the world's frame is the plane's value.
     vectors = np.zeros((PLANE_COUNT, FIRST_TRIANGLE, 3))
     vectors[W_PLANE, :SKY] = _FORWARD
@@ -103,12 +118,6 @@ def set_backdrop_planes(planes: Array, world: World, view: View) -> None:
     x, y, z = np.moveaxis(vectors @ rotation.T, -1, 0)
     per_x = x / view["focal_x"]
     per_y = -y / view["focal_y"]
-    backdrop = planes[:, :FIRST_TRIANGLE]
     backdrop["per_x"] = per_x
     backdrop["per_y"] = per_y
     backdrop["at_origin"] = z - per_x * view["centre_x"] - per_y * view["centre_y"]
-    backdrop["extra"] = 0
-    materials = backdrop["extra"][W_PLANE]
-    materials[:SKY] = FIRST_SIDE_MATERIAL + np.arange(SKY)
-    materials[SKY] = SKY_MATERIAL
-    materials[GROUND] = SKY_MATERIAL if world.backdrop.ground is None else GROUND_MATERIAL
