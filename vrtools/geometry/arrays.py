@@ -41,6 +41,11 @@ def offsets_of(sizes: ArrayLike) -> Ints:
     return offsets
 
 
+def any_in_runs(marks: ArrayLike, offsets: Ints) -> Mask:
+    """Whether each run has a mark, which is true or a number over 0."""
+    return np.diff(offsets_of(marks)[offsets]) > 0
+
+
 def ranges(starts: ArrayLike, sizes: ArrayLike) -> Ints:
     """`range(start, start + size)` for each pair, end to end."""
     offsets = offsets_of(sizes)

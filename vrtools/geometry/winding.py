@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vrtools.geometry.arrays import Floats, Ints, Mask, dots, offsets_of
+from vrtools.geometry.arrays import Floats, Ints, Mask, any_in_runs, dots
 from vrtools.geometry.mesh import Mesh
 from vrtools.geometry.polygons import Polygons, polygon_areas
 from vrtools.geometry.topology import components, distinct_rows, pair_keys, shared_edges
@@ -79,19 +79,14 @@ def _oriented(mesh: Mesh, welded: Polygons, areas: Floats, part_offsets: Ints) -
 
     part_sizes = np.diff(part_offsets)
     has_area = np.logical_or.reduce([column != 0 for column in areas.T])
-    flip &= np.repeat(_any_in_each(has_area, part_offsets), part_sizes)
-    for number in np.flatnonzero(_any_in_each(closed & (volumes < 0), part_offsets)):
+    flip &= np.repeat(any_in_runs(has_area, part_offsets), part_sizes)
+    for number in np.flatnonzero(any_in_runs(closed & (volumes < 0), part_offsets)):
         start, end = part_offsets[number : number + 2]
         part = slice(start, end)
         flip[part] ^= _inside_out(corners[part], shells.roots[part] - start, volumes[part], closed[part])
     if flip.any():
         mesh = mesh.replace(polygons=mesh.polygons.reversed(flip))
     return Oriented(mesh, closed)
-
-
-def _any_in_each(marks: Mask, offsets: Ints) -> Mask:
-    """Whether each run has a mark."""
-    return np.diff(offsets_of(marks)[offsets]) > 0
 
 
 def _inside_out(corners: Floats, shells: Ints, volumes: Floats, closed: Mask) -> Mask:

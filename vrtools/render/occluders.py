@@ -18,7 +18,7 @@ from vrtools.render.edges import Gradient, depth_plane, edges_of, span, value_at
 from vrtools.render.jit.compile import inline, int64, kernel, macro
 from vrtools.render.occlusion import TILE_HEIGHT, TILE_WIDTH, depth_rank, hides
 from vrtools.render.project import first_pixel
-from vrtools.render.rasterize import strip_rows, triple
+from vrtools.render.rasterize import strip_rows
 from vrtools.render.simd.memory import atomic_next, load, store
 from vrtools.render.simd.vector import (
     LANES,
@@ -105,12 +105,12 @@ def _box_of(view: View, corners: Record, top: int, bottom: int) -> Box:
 @inline
 def _cover(view: View, tiles: OcclusionMap, box: Box, corners: Record, key: int) -> None:
     """Add a triangle to the tiles of its box, unless they hide it already."""
-    a, b, c = triple(corners.w)
+    a, b, c = vector_of(corners.w)
     if hides(tiles.ranks, box, depth_rank(vmax(vmax(a, b), c)) if view.zbuffer else key):
         return
     deepest = vmin(vmin(a, b), c)
-    edges = edges_of(triple(corners.x), triple(corners.y))
-    depth, margin = depth_plane(triple(corners.x), triple(corners.y), (a, b, c))
+    edges = edges_of(vector_of(corners.x), vector_of(corners.y))
+    depth, margin = depth_plane(vector_of(corners.x), vector_of(corners.y), (a, b, c))
     for row in range(box.top // TILE_HEIGHT, (box.bottom + TILE_HEIGHT - 1) // TILE_HEIGHT):
         y = lane_indices() + row * TILE_HEIGHT
         lefts, rights = span(edges, to_f64(y), view.width)

@@ -14,7 +14,7 @@ from vrtools.render.bitfields import (
     STAMP_ROW_SHIFT,
     TRANSLUCENT,
 )
-from vrtools.render.buffers import FIRST_TRIANGLE, SPAN_STEP, Array, Record, Strip, Triangles, Vector, View
+from vrtools.render.buffers import FIRST_TRIANGLE, SPAN_STEP, Array, Record, Strip, Triangles, View
 from vrtools.render.edges import Edges, depth_plane, edges_of, span, value_at
 from vrtools.render.fragment import (
     Paint,
@@ -41,6 +41,7 @@ from vrtools.render.simd.vector import (
     vmin,
 )
 from vrtools.render.stamp import STAMP_SIDE
+from vrtools.render.transform import vector_of
 
 _SIGN_BIT = 31
 
@@ -120,19 +121,13 @@ def _fill_stamp(strip: Strip, coverage: Record, depth: Record, owner: int, zbuff
 
 
 @inline
-def triple(values: Array) -> Vector:
-    """One value for each corner, in double precision."""
-    return to_f64(values[0]), to_f64(values[1]), to_f64(values[2])
-
-
-@inline
 def start_scan(corners: Record, strip: Strip) -> Scan:
     """The edges of a triangle, and its rows in a strip."""
-    y = triple(corners.y)
+    y = vector_of(corners.y)
     a, b, c = y
     top = first_pixel(vmin(vmin(a, b), c), float(strip.top), float(strip.bottom))
     bottom = first_pixel(vmax(vmax(a, b), c), float(strip.top), float(strip.bottom))
-    return Scan(edges_of(triple(corners.x), y), top, bottom)
+    return Scan(edges_of(vector_of(corners.x), y), top, bottom)
 
 
 @inline
@@ -141,7 +136,7 @@ def _fill_flat(view: View, bands: Array, strip: Strip, coverage: Record, corners
     flat_colour = int64(coverage.colour)
     zbuffer = view.zbuffer
     edges, top, bottom = start_scan(corners, strip)
-    depth, margin = depth_plane(triple(corners.x), triple(corners.y), triple(corners.w))
+    depth, margin = depth_plane(vector_of(corners.x), vector_of(corners.y), vector_of(corners.w))
     for first in range(top, bottom, LANES):
         lefts, rights = span(edges, to_f64(lane_indices() + first), view.width)
         for y in range(first, vmin(first + LANES, bottom)):
@@ -174,9 +169,9 @@ def _fill_interpolated(
     style = int64(coverage.style)
     flat_colour = int64(coverage.colour)
     edges, top, bottom = start_scan(corners, strip)
-    corner_x = triple(corners.x)
-    corner_y = triple(corners.y)
-    depth, margin = depth_plane(corner_x, corner_y, triple(corners.w))
+    corner_x = vector_of(corners.x)
+    corner_y = vector_of(corners.y)
+    depth, margin = depth_plane(corner_x, corner_y, vector_of(corners.w))
     planes = colour_planes(corner_x, corner_y, corners.w, corners.colour)
     for y in range(top, bottom):
         left, right = span(edges, float(y), view.width)

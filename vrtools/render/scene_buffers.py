@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrtools.geometry.arrays import Bytes, Floats, Ints, offsets_of, ranges
+from vrtools.geometry.arrays import Bytes, Floats, Ints, any_in_runs, offsets_of, ranges
 from vrtools.geometry.mesh import Mesh
 from vrtools.render.bitfields import KIND_MASK, METAL, TEXTURE_BLENDS, TEXTURE_CUTS_OUT, TWO_SIDED
 from vrtools.render.buffers import LEVEL, OBJECT, PIECE, SPLIT, SURFACE, Array, Scene
@@ -162,9 +162,9 @@ class ScenePacker:
         starts = offsets_of([len(table) for table in tables])
         objects = self._scene.objects
         objects["first_slot"] = starts[:-1]
-        objects["two_sided"] = _any_in_runs(surfaces["flags"] & TWO_SIDED, starts)
-        objects["banded"] = _any_in_runs((surfaces["flags"] & KIND_MASK) >= METAL, starts)
-        objects["see_through"] = _any_in_runs(surfaces["flags"] & (TEXTURE_BLENDS | TEXTURE_CUTS_OUT), starts)
+        objects["two_sided"] = any_in_runs(surfaces["flags"] & TWO_SIDED, starts)
+        objects["banded"] = any_in_runs((surfaces["flags"] & KIND_MASK) >= METAL, starts)
+        objects["see_through"] = any_in_runs(surfaces["flags"] & (TEXTURE_BLENDS | TEXTURE_CUTS_OUT), starts)
         self._scene = self._scene._replace(
             surfaces=surfaces,
             lit_shades=_pack_colours(palette.colours[palette.lit_shades]).ravel(),
@@ -174,10 +174,6 @@ class ScenePacker:
 
 def _drawn_levels(node: Node) -> tuple[Level, ...]:
     return node.levels_as("stand-in")
-
-
-def _any_in_runs(values: Array, starts: Ints) -> Array:
-    return np.diff(offsets_of(values)[starts]) > 0
 
 
 def _pack_objects(nodes: list[Node], meshes: list[PackedMesh]) -> Array:

@@ -4,7 +4,6 @@ from vrtools.render.buffers import Record, Vector
 from vrtools.render.colour import channel, pack
 from vrtools.render.edges import value_at
 from vrtools.render.jit.compile import inline, macro
-from vrtools.render.rasterize import triple
 from vrtools.render.shading.block import columns_at, normals_at, plane_of, points_at
 from vrtools.render.shading.buffers import (
     NORMAL_PLANES,
@@ -20,7 +19,7 @@ from vrtools.render.shading.maths import normalized, plus, power, saturate
 from vrtools.render.shading.shadow_filter import unshadowed_share
 from vrtools.render.simd.memory import load, store
 from vrtools.render.simd.vector import Lanes, bits_as_float, mask_of, splat, to_f32, vmax, vmin
-from vrtools.render.transform import dot, matrix_of, scaled
+from vrtools.render.transform import dot, matrix_of, scaled, vector_of
 
 # A highlight fades out below this cosine, or it would end in a hard line where the light does.
 _GRAZING = 0.125
@@ -50,7 +49,7 @@ def light_pixels(shader: Shader, block: Block, material: Material) -> None:
         one = to_f32(splat(1.0))
         for group in range(block.group_count):
             _multiply_and_add(
-                block, block.groups[group], (one, one, one), scaled(triple(material.emission), one)
+                block, block.groups[group], (one, one, one), scaled(vector_of(material.emission), one)
             )
 
 
@@ -83,7 +82,7 @@ def _find_normals(shader: Shader, block: Block) -> None:
 @inline
 def _toward(light: Record, point: Vector) -> Vector:
     """The unit vector from a point to a light."""
-    toward = plus(scaled(point, -light.positional), triple(light.position))
+    toward = plus(scaled(point, -light.positional), vector_of(light.position))
     return normalized(toward) if light.positional else toward
 
 
@@ -122,15 +121,17 @@ def _sum_lights(
         cosine = vmax(dot(toward, normal), 0.0)
         cone = zero + 1
         if light.per_cosine:
-            inside = saturate((0 - dot(triple(light.axis), toward) - light.outer_cosine) * light.per_cosine)
+            inside = saturate(
+                (0 - dot(vector_of(light.axis), toward) - light.outer_cosine) * light.per_cosine
+            )
             cone = inside * inside * (3 - 2 * inside)
         without_shadow += cosine * cone * light.colour[1]
         share *= cone
-        diffuse = plus(diffuse, scaled(triple(light.colour), cosine * share))
+        diffuse = plus(diffuse, scaled(vector_of(light.colour), cosine * share))
         if material.shininess:
             halfway = normalized(plus(toward, scaled(normalized(point), -1.0)))
             strength = power(dot(halfway, normal), material.shininess) * saturate(cosine * (1 / _GRAZING))
-            specular = plus(specular, scaled(triple(light.colour), strength * share))
+            specular = plus(specular, scaled(vector_of(light.colour), strength * share))
         share = zero + 1
 
     gain = saturate(diffuse[0]), saturate(diffuse[1]), saturate(diffuse[2])

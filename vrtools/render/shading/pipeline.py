@@ -24,12 +24,13 @@ from vrtools.render.fragment import (
     write_translucent,
 )
 from vrtools.render.jit.compile import int64, kernel, macro
-from vrtools.render.rasterize import rasterize, start_scan, triple
+from vrtools.render.rasterize import rasterize, start_scan
 from vrtools.render.shading.buffers import W_PLANE, Shader, ShadingScratch
 from vrtools.render.shading.shader import shade
 from vrtools.render.simd.memory import atomic_next, load, store
 from vrtools.render.simd.vector import LANES, lane_indices, splat, to_f32, to_f64, to_i32, where
 from vrtools.render.stamp import Box
+from vrtools.render.transform import vector_of
 
 
 @kernel
@@ -71,8 +72,8 @@ def _draw_see_through(
     material = shader.materials[shader.planes[W_PLANE, owner].extra]
     solid_alpha = material.cutoff if style & CUT_OUT else 255
     edges, top, bottom = start_scan(corners, strip)
-    depth, margin = depth_plane(triple(corners.x), triple(corners.y), triple(corners.w))
-    planes = colour_planes(triple(corners.x), triple(corners.y), corners.w, corners.colour)
+    depth, margin = depth_plane(vector_of(corners.x), vector_of(corners.y), vector_of(corners.w))
+    planes = colour_planes(vector_of(corners.x), vector_of(corners.y), corners.w, corners.colour)
     for y in range(top, bottom):
         left, right = span(edges, float(y), view.width)
         row_start = (y - strip.top) * strip.pitch

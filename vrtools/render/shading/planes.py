@@ -22,7 +22,6 @@ from vrtools.render.buffers import (
 )
 from vrtools.render.edges import Gradient, gradient
 from vrtools.render.jit.compile import inline, int64, kernel, macro
-from vrtools.render.rasterize import triple
 from vrtools.render.shading.buffers import (
     LINE_MATERIAL,
     NORMAL_PLANES,
@@ -53,7 +52,16 @@ from vrtools.render.simd.vector import (
     vmin,
     where,
 )
-from vrtools.render.transform import compose, cross, dot, matrix_of, normal_matrix, scaled, transform_point
+from vrtools.render.transform import (
+    compose,
+    cross,
+    dot,
+    matrix_of,
+    normal_matrix,
+    scaled,
+    transform_point,
+    vector_of,
+)
 
 
 class PlanePass(NamedTuple):
@@ -117,8 +125,8 @@ class _Run(NamedTuple):
 @macro
 def _set_up_line(plane: Record, corners: Record) -> None:
     """A line has only a depth, for fog."""
-    a, b, c = triple(corners.w)
-    w = gradient(triple(corners.x), triple(corners.y), a, b, c)
+    a, b, c = vector_of(corners.w)
+    w = gradient(vector_of(corners.x), vector_of(corners.y), a, b, c)
     plane.per_x, plane.per_y, plane.at_origin = w
     plane.extra = LINE_MATERIAL
 
